@@ -1,0 +1,1 @@
+"""Corpora, splits, exports and the report."""

@@ -1,0 +1,1 @@
+"""The paper's summarizer, simplifier and metrics."""

@@ -1,0 +1,1 @@
+"""Read the files of pairs that users bring."""

@@ -1,0 +1,116 @@
+"""Where work runs: in this process, on this machine's cores or on a Dask cluster."""
+
+import itertools
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from yasashii.errors import YasashiiError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`jobs` local processes (every core by default), or the cluster at `scheduler`."""
+
+    jobs: int | None = None
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.jobs is not None and self.jobs < 1:
+            raise YasashiiError(f"jobs must be 1 or more, not {self.jobs}")
+
+    def map(self, function: Callable[[T], R], items: Iterable[T], batch_size: int = 32) -> Iterator[R]:
+        """Results in input order, with only a few batches in memory at a time.
+
+        `function` must be picklable. Input that fits in one batch never starts a process.
+        """
+        stream = iter(items)
+        batches = iter(lambda: list(itertools.islice(stream, batch_size)), [])
+        first = list(itertools.islice(batches, 2))
+        batches = itertools.chain(first, batches)
+        jobs = self.jobs or _cores()
+        if self.scheduler is None and (jobs == 1 or len(first) < 2):
+            yield from map(function, itertools.chain.from_iterable(batches))
+            return
+        with _cluster(self.scheduler) if self.scheduler else _processes(jobs) as (executor, slots):
+            pending: deque[Future[list[R]]] = deque()
+            for batch in batches:
+                pending.append(executor.submit(_apply, function, batch))
+                if len(pending) > 3 * slots:
+                    yield from pending.popleft().result()
+            while pending:
+                yield from pending.popleft().result()
+
+
+def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
+    """Show a bar on a terminal, once the work has lasted long enough to need one."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, desc=what, total=total, delay=0.5, leave=False)
+
+
+def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:
+    return [function(item) for item in batch]
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _processes(jobs: int) -> Iterator[tuple[Executor, int]]:
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Forked workers share the loaded model, and the caller's script needs no __main__ guard.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    executor = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+    try:
+        yield executor, jobs
+    except BrokenExecutor:
+        raise YasashiiError("a worker process died (out of memory?); run again, with fewer --jobs") from None
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it even when it is killed outright."""
+    import multiprocessing
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise YasashiiError("--scheduler needs Dask: install yasashii with its [cluster] extra") from None
+    try:
+        client = Client(address, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise YasashiiError(f"cannot reach the Dask scheduler at {address}: {error}") from None
+    with client:
+        try:
+            yield client.get_executor(pure=False), max(2, sum(client.nthreads().values()))
+        except KilledWorker as error:
+            raise YasashiiError(f"the cluster's workers keep dying: {error}") from None

@@ -1,0 +1,1 @@
+"""Japanese text: normal forms, sentences, words and bunsetsu."""
