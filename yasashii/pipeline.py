@@ -1,0 +1,142 @@
+"""Parse, align and build in one folder, redoing only what is out of date."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal, Unpack
+
+from yasashii.align.stage import align_file, fingerprint
+from yasashii.build.folder import Folder, Outcome, open_folder, stage_key
+from yasashii.build.lines import numbered_lines
+from yasashii.build.stage import build_stage, revise
+from yasashii.corpus_records import ALIGNMENTS, DROPPED, MANIFEST, PAIRS, SettingChanges, Settings
+from yasashii.crawler.defaults import DEFAULT_STORE
+from yasashii.crawler.parse import parse, source_digest
+from yasashii.errors import InputError
+from yasashii.files import StrPath, read_records, refuse_overwrite
+from yasashii.inputs.options import InputOptions
+from yasashii.locations import SAMPLE_NAME, default_folder
+from yasashii.parallel import Workers
+from yasashii.records import Drop, Method
+from yasashii.sample import SAMPLE
+
+_STANDARD_INPUT = "-"
+_PARSER_CODE = ("yasashii.crawler", "yasashii.inputs", "yasashii.text")
+
+
+def run(
+    source: StrPath | None = None,
+    out: StrPath | None = None,
+    *,
+    method: Method | None = None,
+    model: StrPath | None = None,
+    vectors: StrPath | None = None,
+    options: InputOptions | None = None,
+    snow: Sequence[StrPath] | None = None,
+    corrections: StrPath | None = None,
+    stop_after: Literal["parse", "align", "build"] = "build",
+    store: StrPath = DEFAULT_STORE,
+    workers: Workers = Workers(),
+    **changes: Unpack[SettingChanges],
+) -> Outcome:
+    """Turn `source` (pages, a page store, a file of pairs, or "sample") into corpora in `out`.
+
+    With a source, whatever is not given takes its default. Without one, a folder keeps the source
+    and settings in its manifest, and a new folder takes `store` or, failing that, the sample.
+    """
+    out = default_folder(source, store) if out is None else out
+    name = None if source is None else _source_name(source)
+    with open_folder(out) as folder:
+        manifest = folder.manifest
+        why = ""
+        if name is None and manifest.stages:
+            why = ", as in the folder's manifest"
+        elif name is None:
+            name = _source_name(store) if Path(store).exists() else SAMPLE_NAME
+            why = ", as there is no page store yet" if name == SAMPLE_NAME else ", the crawled page store"
+        if name is not None:
+            _start_over(folder, name)
+        what = "the bundled, fictional sample" if manifest.source == SAMPLE_NAME else manifest.source
+        folder.outcome.origin = f"{what or PAIRS}{why}"
+        manifest.input_options = options or manifest.input_options
+        manifest.method = method or manifest.method
+        manifest.model = manifest.model if model is None else str(Path(model).absolute())
+        manifest.vectors = manifest.vectors if vectors is None else str(Path(vectors).absolute())
+        revise(folder, snow, corrections, changes)
+
+        _parse_stage(folder, name is not None, workers)
+        # Alignments that came another way, as a restored folder's do, stay until new ones are asked for.
+        supplied = "align" not in manifest.stages and "parse" not in manifest.stages
+        if stop_after != "parse" and (not supplied or method or model or vectors):
+            _align_stage(folder, workers)
+        if stop_after == "build":
+            build_stage(folder, workers)
+        return folder.commit()
+
+
+def _source_name(source: StrPath) -> str:
+    """As the manifest records it. A file or folder called sample goes before the bundled one."""
+    path = Path(source)
+    if source == _STANDARD_INPUT:
+        return _STANDARD_INPUT
+    if not path.exists():
+        if source == SAMPLE_NAME:
+            return SAMPLE_NAME
+        raise InputError(source, "no such file or folder")
+    return SAMPLE_NAME if path.resolve() == SAMPLE.resolve() else str(path.absolute())
+
+
+def _start_over(folder: Folder, source: str) -> None:
+    manifest = folder.manifest
+    if source == SAMPLE_NAME and manifest.stages and manifest.source != SAMPLE_NAME:
+        raise InputError(folder.path, "the sample would replace the corpus here; choose another folder")
+    for name in (PAIRS, ALIGNMENTS, MANIFEST):
+        refuse_overwrite(folder.path / name, source)
+    manifest.source, manifest.input_options = source, InputOptions()
+    manifest.method, manifest.model, manifest.vectors = "default", None, None
+    manifest.settings, manifest.snow = Settings(), []
+
+
+def _parse_stage(folder: Folder, named: bool, workers: Workers) -> None:
+    manifest = folder.manifest
+    if manifest.source is None:
+        return
+    source = SAMPLE if manifest.source == SAMPLE_NAME else manifest.source
+    if not named and not Path(source).exists() and folder.intact(PAIRS):
+        folder.outcome.notes.append(f"the source ({source}) cannot be read again, so {PAIRS} stays as it is")
+        return
+    is_stream = source == _STANDARD_INPUT or Path(source).is_fifo()
+    manifest.inputs["source"] = "" if is_stream else source_digest(source)
+    key = stage_key(_PARSER_CODE, manifest.inputs["source"], manifest.input_options)
+    if not is_stream and folder.is_fresh("parse", key, [PAIRS, DROPPED]):
+        return
+    dropped = folder.cache / DROPPED
+    with folder.replacing(PAIRS) as pairs:
+        pages = folder.cache / "pages"
+        parse(source, pairs, options=manifest.input_options, workers=workers, dropped=dropped, cache=pages)
+    manifest.pairs = sum(1 for _ in numbered_lines(pairs))
+    if not folder.intact(DROPPED):  # the build's drops went with it
+        manifest.stages.pop("build", None)
+    folder.replace_drops("parse", read_records(dropped, Drop))
+    folder.finish_stage("parse", key)
+
+
+def _align_stage(folder: Folder, workers: Workers) -> None:
+    manifest = folder.manifest
+    aligner = fingerprint(manifest.method, manifest.model, manifest.vectors)
+    key = stage_key((), aligner, folder.digest(PAIRS))
+    if folder.is_fresh("align", key, [ALIGNMENTS]):
+        return
+    reusable = manifest.inputs.get("aligner") == aligner and folder.intact(ALIGNMENTS)
+    previous = folder.current(ALIGNMENTS) if reusable else None
+    with folder.replacing(ALIGNMENTS) as alignments:
+        align_file(
+            folder.current(PAIRS),
+            alignments,
+            method=manifest.method,
+            model=manifest.model,
+            vectors=manifest.vectors,
+            workers=workers,
+            previous=previous,
+        )
+    manifest.inputs["aligner"] = aligner
+    folder.finish_stage("align", key)
