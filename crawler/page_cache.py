@@ -1,0 +1,102 @@
+"""What each page parsed to, kept on disk by the digest of its bytes.
+
+It keeps memory flat during a run, and spares a rerun every page that it has seen.
+"""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from yasashii import limits, text
+from yasashii.crawler.articles import Article, Reason
+from yasashii.errors import YasashiiError
+from yasashii.files import StrPath
+from yasashii.records import Record
+from yasashii.version import __version__
+
+_BUSY_SECONDS = 60
+_PAGES_PER_COMMIT = 200
+_READERS = ["addresses", "api_markup", "articles", "layouts", "markup", "pages"]
+
+
+class Outcome(Record):
+    """An article, or why the page gives none."""
+
+    article: Article | None = None
+    reason: Reason = "not_an_article"
+    detail: str = ""
+
+
+class PageCache:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self._decoder = msgspec.msgpack.Decoder(Outcome)
+
+    def digests(self) -> set[str]:
+        return {digest for (digest,) in self._connection.execute("SELECT digest FROM pages")}
+
+    def get(self, digest: str) -> Outcome:
+        row = self._connection.execute("SELECT outcome FROM pages WHERE digest = ?", [digest]).fetchone()
+        return self._decoder.decode(row[0] if row else b"")
+
+    def add(self, outcomes: Iterable[tuple[str, Outcome]]) -> None:
+        for count, (digest, outcome) in enumerate(outcomes, 1):
+            self._connection.execute(
+                "INSERT OR REPLACE INTO pages VALUES (?, ?)", [digest, msgspec.msgpack.encode(outcome)]
+            )
+            if count % _PAGES_PER_COMMIT == 0:  # an interrupted run keeps most of its work
+                self._connection.commit()
+
+    def remove(self, digests: Iterable[str]) -> None:
+        self._connection.executemany("DELETE FROM pages WHERE digest = ?", ([digest] for digest in digests))
+
+
+@contextmanager
+def open_cache(path: StrPath | None, encoding: str | None) -> Iterator[PageCache]:
+    """Without a path, SQLite uses a temporary file that not even a kill leaves behind."""
+    if path is not None:
+        Path(path).parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(_connect(path, _fingerprint(encoding))) as connection:
+            yield PageCache(connection)
+            connection.commit()
+    except sqlite3.OperationalError as error:
+        raise YasashiiError(
+            f"{path or 'the temporary folder'}: cannot keep the parsed pages: {error}"
+        ) from None
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError):
+        if path is not None:
+            Path(path).unlink(missing_ok=True)
+        raise YasashiiError(f"{path}: this cache was damaged and has been removed; run again") from None
+
+
+def _connect(path: StrPath | None, fingerprint: int) -> sqlite3.Connection:
+    connection = sqlite3.connect(path or "", _BUSY_SECONDS)
+    try:
+        [(found,)] = connection.execute("PRAGMA user_version")
+    except sqlite3.DatabaseError as error:
+        connection.close()
+        if path is None or isinstance(error, sqlite3.OperationalError):
+            raise
+        Path(path).unlink()
+        return _connect(path, fingerprint)
+    if found != fingerprint:
+        connection.executescript(
+            "BEGIN; DROP TABLE IF EXISTS pages; CREATE TABLE pages (digest TEXT PRIMARY KEY, outcome BLOB);"
+            f"PRAGMA user_version = {fingerprint}; COMMIT"
+        )
+    return connection
+
+
+def _fingerprint(encoding: str | None) -> int:
+    """Changes with the code that reads pages, so that a mended reader sees every page again."""
+    files = [Path(__file__).with_name(f"{name}.py") for name in _READERS]
+    files += [Path(limits.__file__), *sorted(Path(text.__file__).parent.glob("*.py"))]
+    digest = hashlib.sha256(f"{__version__} {encoding}".encode())
+    for file in files:
+        digest.update(file.read_bytes())
+    return int.from_bytes(digest.digest()[:4]) >> 1 | 1

@@ -1,0 +1,199 @@
+"""The parse stage: a page store, saved pages or a user's own files become a file of pairs."""
+
+import functools
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from yasashii.crawler.addresses import Address, identify
+from yasashii.crawler.articles import Article, PageError, japan_time
+from yasashii.crawler.page_cache import Outcome, PageCache, open_cache
+from yasashii.crawler.pairing import Version, pair_pages
+from yasashii.crawler.saved import holds_pages, saved_address, saved_pages
+from yasashii.crawler.store import Entry, Store, is_store, open_store
+from yasashii.errors import InputError
+from yasashii.files import StrPath, atomic_write, file_digest, json_line, refuse_overwrite
+from yasashii.inputs.folders import side_folders, text_files
+from yasashii.inputs.options import DEFAULT_OPTIONS, InputOptions
+from yasashii.inputs.pairs import read_pairs
+from yasashii.inputs.streams import STANDARD_INPUT
+from yasashii.parallel import Workers, progress
+from yasashii.records import Drop, Pair
+
+_EVERY_CORE = Workers()
+_FAULTS_SHOWN = 5
+
+
+class ParseSummary(msgspec.Struct):
+    pairs: int = 0
+    pages: int = 0  # 0 where the source is a user's own pairs
+    dropped: dict[str, int] = {}  # pages, by reason
+    faults: list[str] = []  # the first few pages that gave no article, each with its place and cause
+
+
+class _Page(NamedTuple):
+    name: str
+    digest: str
+    address: Address | None = None  # known for a stored page
+    time: str = ""
+    fault: str = ""
+
+
+_Pages = Iterable[tuple[_Page, Callable[[], bytes]]]
+
+
+def parse(
+    source: StrPath,
+    output: StrPath,
+    *,
+    options: InputOptions = DEFAULT_OPTIONS,
+    workers: Workers = _EVERY_CORE,
+    dropped: StrPath | None = None,
+    cache: StrPath | None = None,
+) -> ParseSummary:
+    """Write the pairs of `source` to `output`, and a `Drop` for each page in no pair to `dropped`.
+
+    `cache` names a file that keeps parsed pages, so that a rerun parses only new ones. A bad page does not
+    stop the rest; a fault in a user's own pairs raises InputError and leaves `output` as it was.
+    """
+    for written in filter(None, (output, dropped, cache)):
+        refuse_overwrite(written, source)
+    if is_store(output):
+        raise InputError(
+            output, "this is a page store, which must not be overwritten; choose another output file"
+        )
+    if dropped and Path(dropped).resolve() == Path(output).resolve():
+        raise InputError(dropped, "the pairs and the dropped pages need a file each")
+    summary = ParseSummary()
+    reasons: Counter[str] = Counter()
+    with ExitStack() as stack:
+        drops = stack.enter_context(atomic_write(dropped)) if dropped else None
+        pairs = stack.enter_context(atomic_write(output))
+        records: Iterable[Pair | Drop]
+        if is_page_source(source, options):
+            store = stack.enter_context(open_store(source)) if is_store(source) else None
+            parsed = stack.enter_context(open_cache(cache, options.encoding))
+            pages = _parse_new(_stored(store) if store else _saved(source), parsed, options.encoding, workers)
+            records = _records(source, pages, store.entries() if store else [], parsed, summary)
+        else:
+            records = progress(read_pairs(source, options), "parse")
+        for record in records:
+            if isinstance(record, Pair):
+                summary.pairs += 1
+                pairs.write(json_line(record))
+            else:
+                reasons[record.reason] += 1
+                if drops:
+                    drops.write(json_line(record))
+    summary.dropped = dict(sorted(reasons.items()))
+    return summary
+
+
+def is_page_source(source: StrPath, options: InputOptions = DEFAULT_OPTIONS) -> bool:
+    """Whether `source` is a page store or saved pages, as opposed to a user's own pairs."""
+    if str(source) == STANDARD_INPUT:
+        return False
+    if Path(source).is_dir():
+        try:
+            folders = side_folders(Path(source), options)
+        except ValueError:
+            pass
+        else:
+            return any(map(holds_pages, folders))
+    return is_store(source) or holds_pages(source)
+
+
+def source_digest(source: StrPath, options: InputOptions = DEFAULT_OPTIONS) -> str:
+    """Changes when what `parse` reads of `source` does, and not with file times or a crawl's failed requests."""
+    digest = hashlib.sha256()
+    if is_store(source):
+        with open_store(source) as store:
+            for record in (*store.pages(), *store.entries()):
+                digest.update(json_line(record))
+    elif not Path(source).is_dir():
+        return file_digest(source)
+    elif is_page_source(source, options):
+        for page, _ in _saved(source):
+            digest.update(json_line(page))
+    else:
+        for id, *paths in text_files(Path(source), options):
+            digest.update(json_line([id, *map(file_digest, paths)]))
+    return digest.hexdigest()
+
+
+def _stored(store: Store) -> _Pages:
+    for reply in store.pages():
+        page = _Page(reply.url, reply.digest, Address(reply.side, reply.id), japan_time(reply.time))
+        yield page, functools.partial(store.body, reply.digest)
+
+
+def _saved(source: StrPath) -> _Pages:
+    for name, data, fault in saved_pages(source):
+        yield _Page(name, hashlib.sha256(data).hexdigest(), fault=fault), functools.partial(bytes, data)
+
+
+def _parse_new(source: _Pages, cache: PageCache, encoding: str | None, workers: Workers) -> list[_Page]:
+    """Bring the cache up to date, and list the source's pages."""
+    pages = []
+    stale = cache.digests()
+
+    def unparsed() -> Iterator[tuple[str, bytes]]:
+        seen = set()
+        for page, read in progress(source, "parse"):
+            pages.append(page)
+            if page.digest not in stale and page.digest not in seen:
+                yield page.digest, read()
+            seen.add(page.digest)
+        stale.difference_update(seen)
+
+    cache.add(workers.map(functools.partial(_parse_page, encoding), unparsed(), batch_size=16))
+    cache.remove(stale)
+    return pages
+
+
+def _parse_page(encoding: str | None, page: tuple[str, bytes]) -> tuple[str, Outcome]:
+    from yasashii.crawler.pages import read_page  # bs4 is slow to import, and often not needed
+
+    digest, data = page
+    try:
+        return digest, Outcome(read_page(data, encoding))
+    except PageError as error:
+        return digest, Outcome(None, error.reason, error.detail)
+
+
+def _records(
+    source: StrPath, pages: list[_Page], entries: list[Entry], cache: PageCache, summary: ParseSummary
+) -> Iterator[Pair | Drop]:
+    summary.pages = len(pages)
+    versions = []
+    pages.sort(key=lambda page: (page.name, page.digest), reverse=True)
+    while pages:  # emptied as `versions` fills
+        page = pages.pop()
+        outcome = Outcome(None, "unreadable", page.fault) if page.fault else cache.get(page.digest)
+        if article := outcome.article:
+            _, id = page.address or saved_address(page.name, article.side, article.id)
+            time = page.time or article.modified or article.published
+            versions.append(Version(article.side, id, page.name, page.digest, article.published, time))
+            continue
+        address, detail = page.address or identify(page.name), f"{page.name}: {outcome.detail}"
+        if len(summary.faults) < _FAULTS_SHOWN:
+            summary.faults.append(detail)
+        yield Drop("parse", "page", address.id if address else page.name, outcome.reason, detail)
+    if not summary.pages:
+        raise InputError(source, "there are no pages here")
+    if not versions:
+        raise InputError(
+            source, "\n  ".join([f"none of the {summary.pages:,} pages is an article", *summary.faults])
+        )
+
+    def load(digest: str) -> Article:
+        article = cache.get(digest).article
+        assert article is not None  # only pages with an article became versions
+        return article
+
+    yield from pair_pages(versions, entries, load)

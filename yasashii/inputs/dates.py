@@ -1,0 +1,43 @@
+"""Dates as people and spreadsheets write them."""
+
+import contextlib
+import datetime
+import re
+import unicodedata
+
+_TIME = r"(?:\(.{1,3}\)|[月火水木金土日]曜日?)?(?:[T,]?(?:午[前後])?\d{1,2}[:時].*)?"
+_YEAR_FIRST = re.compile(rf"(\d{{4}})[-/.年](\d{{1,2}})[-/.月](\d{{1,2}})(?:日|\b|(?=T))\|?{_TIME}")
+_COMPACT = re.compile(rf"(\d{{4}})(\d\d)(\d\d)\|?{_TIME}")
+_YEAR_LAST = re.compile(rf"(\d{{1,2}})[-/.](\d{{1,2}})[-/.](\d{{4}})\|?{_TIME}")
+_ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "H": 1988, "昭和": 1925, "S": 1925}  # the year before each
+_ERA = re.compile(rf"^({'|'.join(_ERAS)})(元|\d{{1,2}})(?=[-/.年])")
+_ENGLISH = ["%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y"]
+_EXCEL_EPOCH = datetime.date(1899, 12, 30)
+
+
+def iso_date(value: object) -> str:
+    """YYYY-MM-DD. Raises ValueError, with advice, where the value is no date or could be two."""
+    written = unicodedata.normalize("NFKC", str(value)).strip()[:100]
+    # A bar stands for the space between a day and its hour, so that other spaces can go.
+    text = re.sub(r"\s+", "", re.sub(r"(?<=\d)\s+(?=\d)", "|", written))
+    text = _ERA.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), text)
+    if match := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
+        year, month, day = map(int, match.groups())
+    elif match := _YEAR_LAST.fullmatch(text):
+        first, second, year = map(int, match.groups())
+        month, day = sorted([first, second])
+        if month != day and day <= 12:
+            raise ValueError(
+                f"the date {written!r} could be day first or month first; write it as YYYY-MM-DD"
+            )
+    elif re.fullmatch(r"[2-5]\d{4}(?:\.\d+)?", text):  # a date cell that lost its format
+        return (_EXCEL_EPOCH + datetime.timedelta(int(text[:5]))).isoformat()
+    else:
+        for form in _ENGLISH:
+            with contextlib.suppress(ValueError):
+                return datetime.datetime.strptime(written, form).date().isoformat()
+        raise ValueError(f"cannot read the date {written!r}; write it as YYYY-MM-DD")
+    try:
+        return datetime.date(year, month, day).isoformat()
+    except ValueError:
+        raise ValueError(f"the date {written!r} is not in the calendar") from None

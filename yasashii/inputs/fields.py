@@ -1,0 +1,70 @@
+"""From the values that a file gives for one pair to a checked `Pair`."""
+
+import re
+from typing import NamedTuple
+
+import msgspec
+
+from yasashii.inputs.columns import SIDES
+from yasashii.inputs.dates import iso_date
+from yasashii.limits import MAX_ID_CHARACTERS, MAX_SIDE_CHARACTERS, excess
+from yasashii.records import Pair
+from yasashii.text.normalize import corpus_form
+from yasashii.text.paragraphs import split_paragraphs
+from yasashii.text.sentences import sentences_and_starts
+
+_LARGEST_EXACT_NUMBER = 10**15  # spreadsheets keep 15 digits
+_ROUNDED = re.compile(r"\d\.\d+E\+\d+", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    place: str  # such as pairs.csv:12
+    values: dict[str, object]  # by the name of the field of `Pair`
+
+
+def make_pair(values: dict[str, object]) -> Pair:
+    """Raises ValueError with the cause. The id is empty if `values` has none."""
+    fields = {name: value for name, value in values.items() if value is not None and value != ""}
+    fields["id"] = _id(values["id"]) if "id" in values else ""
+    if date := str(fields.pop("date", "")).strip():
+        fields["date"] = iso_date(date)
+    for side in SIDES:
+        text = fields.setdefault(side, [])
+        if isinstance(text, str):
+            if len(text) > MAX_SIDE_CHARACTERS:
+                raise ValueError(f"the {side} side {excess([text])}")
+            fields[side], starts = sentences_and_starts(split_paragraphs(corpus_form(text)))
+            fields[f"{side}_paragraphs"] = starts
+            if isinstance(title := fields.get(f"{side}_title"), str):
+                fields[f"{side}_title"] = corpus_form(title)
+        elif not isinstance(text, list):
+            raise ValueError(f"the {side} side must be text or a list of sentences, not {text!r:.40}")
+    try:
+        pair = msgspec.convert(fields, Pair)
+    except msgspec.ValidationError as error:
+        raise ValueError(str(error)) from None
+    _check_side("regular", pair.regular, pair.regular_paragraphs + [head.row for head in pair.subheadings])
+    _check_side("easy", pair.easy, pair.easy_paragraphs)
+    return pair
+
+
+def _check_side(side: str, sentences: list[str], rows: list[int]) -> None:
+    if not any(map(str.strip, sentences)):
+        raise ValueError(f"the {side} side is empty")
+    if problem := excess(sentences):
+        raise ValueError(f"the {side} side {problem}")
+    if rows and not 0 <= min(rows) <= max(rows) < len(sentences):
+        raise ValueError(f"a paragraph or subheading points outside the {len(sentences)} {side} sentences")
+
+
+def _id(value: object) -> str:
+    if isinstance(value, bool | list | dict):
+        raise ValueError(f"the id must be text or a number, not {value!r:.40}")
+    if (isinstance(value, float) and abs(value) >= _LARGEST_EXACT_NUMBER) or _ROUNDED.fullmatch(str(value)):
+        raise ValueError(f"the id {value} has been rounded, as spreadsheets do; store the ids as text")
+    text = "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
+    if not text.strip():
+        raise ValueError("the id is empty")
+    if len(text) > MAX_ID_CHARACTERS:
+        raise ValueError(f"the id has {len(text):,} characters; the limit is {MAX_ID_CHARACTERS}")
+    return text

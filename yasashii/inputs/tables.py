@@ -1,0 +1,150 @@
+"""Pairs as the rows of a table: the header, and CSV or TSV."""
+
+import ast
+import contextlib
+import csv
+import itertools
+import logging
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from yasashii.errors import InputError
+from yasashii.files import MAX_RECORD_BYTES
+from yasashii.inputs.columns import SIDES, AmbiguousColumns, find_columns
+from yasashii.inputs.fields import Row
+from yasashii.inputs.options import DEFAULT_OPTIONS, InputOptions
+from yasashii.limits import MAX_SIDE_CHARACTERS
+
+HEADER_ROWS = 30  # how far down the header may stand
+
+_SEPARATORS = "\t,;|"
+_PROSE = re.compile("[。．｡！？]|.{30}")
+_LIST = re.compile(r"""\[\s*["'].*["']\s*\]""", re.DOTALL)
+
+
+class Cells(NamedTuple):
+    place: str
+    cells: Sequence[object]
+
+    def texts(self) -> list[str]:
+        return ["" if cell is None else str(cell).strip() for cell in self.cells]
+
+
+class Header(NamedTuple):
+    rows: int  # how many rows come before the first pair
+    names: list[str]  # empty if the table has no header
+    columns: dict[str, int]
+    width: int
+
+
+class NoHeader(InputError):
+    """Perhaps another separator or sheet has one."""
+
+
+def find_header(top: Sequence[Cells], name: str, options: InputOptions) -> Header:
+    """The first row that names both sides. Rows above it are titles."""
+    failure, widest = NoHeader(name, "there are no pairs here"), 0
+    by_number = all((getattr(options, f"{side}_column") or "").isdecimal() for side in SIDES)
+    for index, row in enumerate(top):
+        names = row.texts()
+        filled = sum(map(bool, names))
+        try:
+            if options.no_header and filled > 1:
+                return _without_header(index, len(names), options)
+            columns = find_columns(names, options)
+        except AmbiguousColumns as error:
+            raise InputError(row.place, str(error)) from None
+        except ValueError as error:
+            if filled > widest:
+                advice = "" if options.no_header else ", or give --no-header if this row is already a pair"
+                failure, widest = NoHeader(row.place, f"{error}{advice}"), filled
+            continue
+        sides = [names[columns[side]] for side in SIDES]
+        if not all(sides):
+            continue
+        if by_number and any(map(_PROSE.search, sides)):
+            return _without_header(index, len(names), options)
+        if by_number:
+            with contextlib.suppress(ValueError):
+                find_columns(names, DEFAULT_OPTIONS)
+                return Header(index + 1, names, columns, len(names))
+            if not all(side.isdecimal() for side in sides):
+                raise InputError(
+                    row.place, "if this row is a header, give its names; if not, give --no-header"
+                )
+        return Header(index + 1, names, columns, len(names))
+    raise failure
+
+
+def _without_header(index: int, width: int, options: InputOptions) -> Header:
+    names = list(SIDES) if width == len(SIDES) else [f"column {number + 1}" for number in range(width)]
+    if options.regular_column and options.easy_column:
+        names = [""] * width
+    return Header(index, [], find_columns(names, options), width)
+
+
+def table_rows(rows: Iterable[Cells], header: Header, name: str) -> Iterator[Row]:
+    used = header.columns.values()
+    if unused := [title for position, title in enumerate(header.names) if title and position not in used]:
+        logging.getLogger("yasashii").warning("%s: not using the columns %s", name, ", ".join(unused))
+    for row in itertools.islice(rows, header.rows, None):
+        texts = row.texts()
+        if not any(texts) or texts == header.names:  # joined files repeat the header
+            continue
+        if any(texts[header.width :]):
+            raise InputError(
+                row.place,
+                f"this row has {len(texts)} cells where the first has {header.width}; "
+                "text that holds the separator needs double quotes around it",
+            )
+        texts += [""] * (header.width - len(texts))
+        values: dict[str, object] = {field: _value(texts[at]) for field, at in header.columns.items()}
+        if "id" in values:
+            at = header.columns["id"]
+            numeric = texts[at] and isinstance(row.cells[at], float)
+            values["id"] = row.cells[at] if numeric else unicodedata.normalize("NFC", texts[at])
+        yield Row(row.place, values)
+
+
+def _value(cell: str) -> object:
+    """pandas and `datasets` write a list of sentences into a cell as JSON or as Python would."""
+    if len(cell) <= 2 * MAX_SIDE_CHARACTERS and (_LIST.fullmatch(cell) or re.fullmatch(r"\[[\d, ]*\]", cell)):
+        with contextlib.suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(cell)
+        with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            # numpy leaves out the commas, and Python would then join the strings.
+            return ast.literal_eval(re.sub(r"'\s+'", "', '", cell))
+    return cell
+
+
+def delimited_rows(lines: Iterator[str], name: str, options: InputOptions) -> Iterator[Row]:
+    """The separator is the one under which a header appears."""
+    csv.field_size_limit(MAX_RECORD_BYTES)
+    top = list(itertools.islice(lines, HEADER_ROWS))
+    failures = []
+    # Commas in prose would pass for separators, so a table without a header is taken at its first line.
+    first = next((line for line in top if line.strip()), "")
+    for separator in sorted(_SEPARATORS, key=lambda mark: mark not in first):
+        try:
+            header = find_header(list(_cells(top, separator, name, strict=False)), name, options)
+        except NoHeader as failure:
+            failures.append(failure)
+        else:
+            return table_rows(_cells(itertools.chain(top, lines), separator, name, strict=True), header, name)
+    raise failures[0]
+
+
+def _cells(lines: Iterable[str], separator: str, name: str, *, strict: bool) -> Iterator[Cells]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield Cells(f"{name}:{line}", cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        advice = 'a cell that starts with " must end with one, and double each " inside'
+        raise InputError(f"{name}:{line}", f"{error}; {advice}") from None
