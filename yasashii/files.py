@@ -68,21 +68,26 @@ def write_json(path: StrPath, value: object) -> None:
         stream.write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
 
 
-def numbered_records(path: StrPath, kind: type[T]) -> Iterator[tuple[int, T]]:
-    """Stream a UTF-8 JSON Lines file as checked records, each with its line number."""
-    decoder = msgspec.json.Decoder(kind)
+def numbered_lines(path: StrPath) -> Iterator[tuple[int, bytes]]:
     with Path(path).open("rb") as stream:
         for number, raw in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b""), 1):
             if len(raw) > MAX_RECORD_BYTES:
                 raise InputError(f"{path}:{number}", f"a record may hold {MAX_RECORD_BYTES >> 20} MB at most")
-            line = raw.removeprefix(b"\xef\xbb\xbf")
-            if not line.strip():
-                continue
-            try:
-                yield number, decoder.decode(line)
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                newer = " (written by a newer yasashii?)" if "`$.format`" in str(error) else ""
-                raise InputError(f"{path}:{number}", f"{error}{newer}") from None
+            if line := raw.removeprefix(b"\xef\xbb\xbf").strip():
+                yield number, line
+
+
+def decode_record(data: bytes, kind: type[T], place: object) -> T:
+    try:
+        return msgspec.json.decode(data, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        newer = " (written by a newer yasashii?)" if "`$.format`" in str(error) else ""
+        raise InputError(place, f"{error}{newer}") from None
+
+
+def numbered_records(path: StrPath, kind: type[T]) -> Iterator[tuple[int, T]]:
+    """Stream a UTF-8 JSON Lines file as checked records, each with its line number."""
+    return ((number, decode_record(line, kind, f"{path}:{number}")) for number, line in numbered_lines(path))
 
 
 def read_records(path: StrPath, kind: type[T]) -> Iterator[T]:

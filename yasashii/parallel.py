@@ -51,6 +51,35 @@ class Workers:
             while pending:
                 yield from pending.popleft().result()
 
+    def map_missing(
+        self,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        known: Callable[[T], Callable[[], R] | None],
+        prepare: Callable[[], object] = lambda: None,
+    ) -> Iterator[tuple[R, bool]]:
+        """Like `map`, but a result that `known` can fetch is not computed again; such results come with True.
+
+        `prepare` runs before the first local computation, so that forked workers share what it loads.
+        """
+        order: deque[Callable[[], R] | None] = deque()
+
+        def missing() -> Iterator[T]:
+            prepared = self.scheduler is not None
+            for item in items:
+                order.append(fetch := known(item))
+                if fetch is None:
+                    if not prepared:
+                        prepare()
+                        prepared = True
+                    yield item
+
+        for result in self.map(function, missing()):
+            while (fetch := order.popleft()) is not None:
+                yield fetch(), True
+            yield result, False
+        yield from ((fetch(), True) for fetch in order if fetch)
+
 
 def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
     """Show a bar on a terminal, once the work has lasted long enough to need one."""

@@ -1,0 +1,32 @@
+"""Array types, and the few operations that numpy lacks."""
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Floats = npt.NDArray[np.floating[Any]]
+Ints = npt.NDArray[np.integer[Any]]
+Bools = npt.NDArray[np.bool_]
+F32 = np.float32
+TINY = 1e-6
+
+
+def sigmoid(logits: Floats) -> Floats:
+    chance: Floats = np.tanh(logits * 0.5) * 0.5 + 0.5  # unlike exp, it cannot overflow
+    return chance
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    unit: Floats = vectors / (np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + TINY)
+    return unit
+
+
+def padded_runs(bounds: Ints) -> Ints:
+    """[place, run]: the indices between neighbouring bounds, each run repeating its last to fill up.
+
+    A maximum over the first axis of such a gather is several times as fast as `maximum.reduceat`.
+    """
+    places = np.arange((bounds[1:] - bounds[:-1]).max())[:, None]
+    runs: Ints = np.minimum(bounds[:-1] + places, bounds[1:] - 1)
+    return runs

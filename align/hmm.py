@@ -1,0 +1,87 @@
+"""The hidden Markov model of Jing and McKeown, over phrases.
+
+The easy phrases are observed in turn. The hidden state is the regular phrase that each came from,
+or the null state, which remembers the last position. A transition's weight depends on its distance.
+Weights are odds against the null state, so a sentence's likelihood compares across sources.
+"""
+
+import numpy as np
+
+from yasashii.align.arrays import F32, Floats, Ints
+from yasashii.align.side import Side
+
+MAX_JUMP = 8  # all longer jumps share one weight each way
+
+
+class Lattice:
+    """Several couples of a regular and an easy sentence, padded to one shape and decoded together."""
+
+    def __init__(
+        self, regular: Side, easy: Side, sources: Ints, targets: Ints, odds: Floats, jumps: Floats
+    ) -> None:
+        """`odds` is [regular phrase, easy phrase]; couple n is sentences `sources[n]` and `targets[n]`."""
+        self.targets = targets
+        state_counts, step_counts = regular.phrase_counts[sources], easy.phrase_counts[targets]
+        states, steps = np.arange(state_counts.max()), np.arange(step_counts.max())[:, None]
+        real_states = states < state_counts[:, None]
+        # Padding points one past the last phrase, where the odds are 0.
+        self.regular_phrases = np.where(
+            real_states, regular.sentence_phrases[sources, None] + states, len(odds)
+        )
+        self.easy_phrases = np.where(
+            steps < step_counts, easy.sentence_phrases[targets] + steps, odds.shape[1]
+        )
+        self._cells = self.regular_phrases * (odds.shape[1] + 1) + self.easy_phrases[:, :, None]
+        self.emissions = self.gather(odds)
+        self._start = real_states / state_counts[:, None].astype(F32)
+        self._transitions = jumps.take(states - states[:, None] + MAX_JUMP, mode="clip")
+
+    def gather(self, values: Floats) -> Floats:
+        """[step, couple, state] from [regular phrase, easy phrase]."""
+        padded = np.zeros((values.shape[0] + 1, values.shape[1] + 1), F32)
+        padded[:-1, :-1] = values
+        return padded.take(self._cells)
+
+    def forward(self) -> tuple[Floats, Floats]:
+        """The weight of arriving in each state [step, couple, state], and each step's likelihood ratio."""
+        arrivals = np.empty_like(self.emissions)
+        ratios = np.empty((*arrivals.shape[:2], 1), F32)
+        ones = np.ones((arrivals.shape[2], 1), F32)
+        position = self._start.copy()
+        for emission, arrival, ratio in zip(self.emissions, arrivals, ratios, strict=True):
+            position.dot(self._transitions, arrival)
+            arrival *= emission
+            position += arrival
+            position.dot(ones, ratio)
+            position /= ratio
+        return arrivals, ratios
+
+    def posteriors(self) -> Floats:
+        """[step, couple, state]: the probability of each link, by the forward-backward algorithm."""
+        arrivals, ratios = self.forward()
+        backwards = self._transitions.T.copy()
+        future = np.ones_like(self._start)
+        for emission, arrival, ratio in zip(self.emissions[::-1], arrivals[::-1], ratios[::-1], strict=True):
+            future /= ratio
+            arrival *= future
+            future += (future * emission).dot(backwards)
+        return arrivals
+
+    def viterbi(self) -> Ints:
+        """[step, couple]: the states on the likeliest path, with -1 for the null state."""
+        steps, couples, _ = self.emissions.shape
+        with np.errstate(divide="ignore"):
+            emissions, best = np.log(self.emissions), np.log(self._start)
+        transitions = np.log(self._transitions)
+        history = [best]
+        for emission in emissions:
+            best = np.maximum(best, (best.T[:, :, None] + transitions[:, None]).max(0) + emission)
+            history.append(best)
+        path = np.empty((steps, couples), np.intp)
+        couple, state = np.arange(couples), best.argmax(1)
+        for step in reversed(range(steps)):
+            before = history[step]
+            moved = history[step + 1][couple, state] > before[couple, state]
+            path[step] = np.where(moved, state, -1)
+            state = np.where(moved, (before + transitions.T[state]).argmax(1), state)
+        return path
