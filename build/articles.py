@@ -3,12 +3,11 @@
 import msgspec
 
 from yasashii.build.corrections import correct
-from yasashii.build.lines import decode_record
 from yasashii.build.paraphrases import Paraphrase
 from yasashii.build.rows import ArticleRows
 from yasashii.build.signatures import sketch, text_key
 from yasashii.errors import InputError
-from yasashii.files import json_line
+from yasashii.files import decode_record, json_line
 from yasashii.records import Alignment, ArticleLabels, Drop, Pair
 from yasashii.text.normalize import comparison_form
 
@@ -48,13 +47,8 @@ class Content(msgspec.Struct, array_like=True, gc=False):
 
 def derive(placed: tuple[str, str, Job]) -> tuple[bytes, bytes]:
     """The encoded `Facts` and `Content` of a job, given with the places of its two records."""
-    pair_place, alignment_place, job = placed
-    pair = decode_record(job.pair, Pair, pair_place)
-    alignment = decode_record(job.alignment, Alignment, alignment_place)
-    if not pair.regular or not pair.easy:
-        raise InputError(pair_place, f"{pair.id} has an empty side")
-    if cause := _misfit(pair, alignment):
-        raise InputError(alignment_place, f"{cause}; {REALIGN}")
+    pair, alignment = decode_job(placed)
+    job = placed[2]
     corrected = correct(pair, alignment, job.corrections)
     regular = [comparison_form(sentence) for sentence in pair.regular]
     facts = Facts(
@@ -71,6 +65,18 @@ def derive(placed: tuple[str, str, Job]) -> tuple[bytes, bytes]:
     lines = {corpus: b"".join(map(json_line, rows)) for corpus, rows in article.by_corpus().items()}
     content = Content(lines, article.paraphrases(), article.drops, len(corrected.rows))
     return msgspec.msgpack.encode(facts), msgspec.msgpack.encode(content)
+
+
+def decode_job(placed: tuple[str, str, Job]) -> tuple[Pair, Alignment]:
+    """Refuses an alignment that does not fit its pair."""
+    pair_place, alignment_place, job = placed
+    pair = decode_record(job.pair, Pair, pair_place)
+    alignment = decode_record(job.alignment, Alignment, alignment_place)
+    if not pair.regular or not pair.easy:
+        raise InputError(pair_place, f"{pair.id} has an empty side")
+    if cause := _misfit(pair, alignment):
+        raise InputError(alignment_place, f"{cause}; {REALIGN}")
+    return pair, alignment
 
 
 def _misfit(pair: Pair, alignment: Alignment) -> str | None:

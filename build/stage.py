@@ -13,7 +13,6 @@ from yasashii.build.articles import REALIGN, Job
 from yasashii.build.cache import open_cache
 from yasashii.build.corrections import read_corrections
 from yasashii.build.folder import CORPUS_FILES, Folder, Outcome, open_folder, stage_key
-from yasashii.build.lines import decode_record, numbered_lines
 from yasashii.build.splits import place
 from yasashii.build.writer import CorpusWriter
 from yasashii.corpus_records import (
@@ -28,7 +27,9 @@ from yasashii.corpus_records import (
 from yasashii.errors import InputError
 from yasashii.files import (
     StrPath,
+    decode_record,
     file_digest,
+    numbered_lines,
     read_records,
     write_records,
 )
@@ -111,7 +112,7 @@ def _write_corpora(folder: Folder, threshold: float, workers: Workers) -> None:
     corrections = read_corrections(folder.current(CORRECTIONS)) if folder.digest(CORRECTIONS) else {}
     ids: set[str] = set()
     with open_cache(folder.cache / "articles.bin", stage_key(_CODE)) as cache:
-        handles = cache.fill(_jobs(folder, corrections, threshold, ids), workers)
+        handles = cache.fill(read_jobs(folder, corrections, threshold, ids), workers)
         placement = place(
             len(handles), lambda position: cache.facts(handles[position]), folder.manifest.settings
         )
@@ -119,7 +120,7 @@ def _write_corpora(folder: Folder, threshold: float, workers: Workers) -> None:
             again = (
                 (pair_place, alignment_place, msgspec.structs.replace(job, withheld=withheld[position]))
                 for position, (pair_place, alignment_place, job) in enumerate(
-                    _jobs(folder, corrections, threshold, set())
+                    read_jobs(folder, corrections, threshold, set())
                 )
                 if position in withheld
             )
@@ -139,7 +140,7 @@ def _write_corpora(folder: Folder, threshold: float, workers: Workers) -> None:
             folder.replace_drops("build", itertools.chain(unmatched, *drops))
 
 
-def _jobs(
+def read_jobs(
     folder: Folder, corrections: Mapping[str, list[ArticleLabels]], threshold: float, ids: set[str]
 ) -> Iterator[tuple[str, str, Job]]:
     """Each pair with its alignment and the places of both. Fills `ids` on the way."""

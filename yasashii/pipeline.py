@@ -6,7 +6,6 @@ from typing import Literal, Unpack
 
 from yasashii.align.stage import align_file, fingerprint
 from yasashii.build.folder import Folder, Outcome, open_folder, stage_key
-from yasashii.build.lines import numbered_lines
 from yasashii.build.stage import build_stage, revise
 from yasashii.corpus_records import ALIGNMENTS, DROPPED, MANIFEST, PAIRS, SettingChanges, Settings
 from yasashii.crawler.defaults import DEFAULT_STORE
@@ -14,12 +13,12 @@ from yasashii.crawler.parse import parse, source_digest
 from yasashii.errors import InputError
 from yasashii.files import StrPath, read_records, refuse_overwrite
 from yasashii.inputs.options import InputOptions
+from yasashii.inputs.streams import STANDARD_INPUT
 from yasashii.locations import SAMPLE_NAME, default_folder
 from yasashii.parallel import Workers
 from yasashii.records import Drop, Method
 from yasashii.sample import SAMPLE
 
-_STANDARD_INPUT = "-"
 _PARSER_CODE = ("yasashii.crawler", "yasashii.inputs", "yasashii.text")
 
 
@@ -76,8 +75,8 @@ def run(
 def _source_name(source: StrPath) -> str:
     """As the manifest records it. A file or folder called sample goes before the bundled one."""
     path = Path(source)
-    if source == _STANDARD_INPUT:
-        return _STANDARD_INPUT
+    if source == STANDARD_INPUT:
+        return STANDARD_INPUT
     if not path.exists():
         if source == SAMPLE_NAME:
             return SAMPLE_NAME
@@ -101,19 +100,24 @@ def _parse_stage(folder: Folder, named: bool, workers: Workers) -> None:
     if manifest.source is None:
         return
     source = SAMPLE if manifest.source == SAMPLE_NAME else manifest.source
-    if not named and not Path(source).exists() and folder.intact(PAIRS):
+    rereadable = source != STANDARD_INPUT and (Path(source).is_file() or Path(source).is_dir())
+    if not named and not rereadable:
+        if not folder.intact(PAIRS):
+            raise InputError(source, f"this source of {folder.path} cannot be read again; name one")
         folder.outcome.notes.append(f"the source ({source}) cannot be read again, so {PAIRS} stays as it is")
         return
-    is_stream = source == _STANDARD_INPUT or Path(source).is_fifo()
-    manifest.inputs["source"] = "" if is_stream else source_digest(source)
+    manifest.inputs["source"] = source_digest(source, manifest.input_options) if rereadable else ""
     key = stage_key(_PARSER_CODE, manifest.inputs["source"], manifest.input_options)
-    if not is_stream and folder.is_fresh("parse", key, [PAIRS, DROPPED]):
+    if rereadable and folder.is_fresh("parse", key, [PAIRS, DROPPED]):
         return
-    dropped = folder.cache / DROPPED
+    options, dropped, pages = manifest.input_options, folder.cache / DROPPED, folder.cache / "pages"
     with folder.replacing(PAIRS) as pairs:
-        pages = folder.cache / "pages"
-        parse(source, pairs, options=manifest.input_options, workers=workers, dropped=dropped, cache=pages)
-    manifest.pairs = sum(1 for _ in numbered_lines(pairs))
+        summary = parse(source, pairs, options=options, workers=workers, dropped=dropped, cache=pages)
+    if not summary.pairs:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in summary.dropped.items())
+        raise InputError(source, f"no pages form a pair ({reasons}); {dropped} lists them")
+    manifest.pairs = summary.pairs
+    folder.outcome.notes += summary.faults
     if not folder.intact(DROPPED):  # the build's drops went with it
         manifest.stages.pop("build", None)
     folder.replace_drops("parse", read_records(dropped, Drop))

@@ -1,0 +1,64 @@
+"""The Makefile, against a stand-in command that prints what it was given."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MAKEFILE = Path(__file__).parents[2] / "Makefile"
+AWKWARD = "a b'c\"d $(shell touch hit) `touch hit` $HOME;#*\\"
+
+
+@pytest.fixture
+def make(tmp_path):
+    command = tmp_path / "yasashii"
+    script = "import json, sys; print('DIR x' if '--print-out' in sys.argv else json.dumps(sys.argv[1:]))"
+    command.write_text(f"#!{sys.executable} -S\n{script}\n")
+    command.chmod(0o755)
+
+    def call(*words):
+        result = subprocess.run(
+            ["make", "-f", MAKEFILE, "-o", ".venv/installed", "BIN=.", *words],
+            cwd=tmp_path,
+            env={"PATH": os.environ["PATH"]},
+            capture_output=True,
+            check=True,
+        )
+        assert not (tmp_path / "hit").exists()
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    return call
+
+
+def test_values_stay_text(make):
+    assert make(f"SOURCE={AWKWARD}", f"OUT={AWKWARD}") == [
+        ["run", "--stop-after", "build", f"--out={AWKWARD}", "--", AWKWARD]
+    ]
+
+
+def test_later_targets_bring_the_corpora_up_to_date_once(make):
+    assert [call[:2] for call in make("export", "report")] == [
+        ["run", "--stop-after"],
+        ["export", "DIR x"],
+        ["report", "DIR x"],
+    ]
+
+
+def test_further_options_reach_only_the_named_target(make):
+    corpora, export = make("export", "ARGS=--x 'a b'")
+    assert "--x" not in corpora
+    assert export[-2:] == ["--x", "a b"]
+
+
+def test_snow_is_one_existing_name_or_several(make, tmp_path):
+    assert make("experiment", "SNOW=a.csv *")[1][2:] == ["--snow", "a.csv", "*"]
+    (tmp_path / "T15 (1).xlsx").touch()
+    assert make("experiment", "SNOW=T15 (1).xlsx")[1][2:] == ["--snow", "T15 (1).xlsx"]
+
+
+@pytest.mark.parametrize(("value", "declared"), [("1", True), ("0", False), ("no", False), ("", False)])
+def test_only_a_yes_declares_being_outside_japan(make, value, declared):
+    assert make("crawl", f"OUTSIDE_JAPAN={value}") == [["crawl", *["--outside-japan"] * declared]]
