@@ -1,0 +1,170 @@
+// Joins the parts: the address, the keyboard and saving.
+
+const REPORT_PLACE = location.pathname.replace(/\/[^/]*$/, "");
+const FOLDER = location.protocol === "file:" ? folderPath() : "DIR";
+
+function folderPath() {
+  // Browsers leave a lone % in a file's name as it is.
+  return decodeURIComponent(REPORT_PLACE.replace(/%(?![0-9a-f]{2})/gi, "%25")).replace(/\/[^/]*$/, "");
+}
+
+function saveCorrections(judgements) {
+  const file = new Blob([judgements.toJsonLines()], { type: "application/x-ndjson" });
+  element("a", { href: URL.createObjectURL(file), download: "corrections.jsonl" }).click();
+  const folder = /^[\w./-]+$/.test(FOLDER) ? FOLDER : `'${FOLDER.replaceAll("'", "'\\''")}'`;
+  byId("saved-path").textContent = `${FOLDER}/corrections.jsonl`;
+  byId("saved-command").textContent = `yasashii build ${folder}\nyasashii report ${folder}`;
+  byId("merge-command").textContent = `yasashii build ${folder} --corrections ~/Downloads/corrections.jsonl`;
+  byId("saved").showModal();
+}
+
+class Report {
+  #catalogue;
+  #judgements;
+  #list;
+  #view;
+  #opensFirstMatch = false;
+
+  constructor(catalogue) {
+    this.#catalogue = catalogue;
+    this.#judgements = new Judgements(catalogue, REPORT_PLACE, () => this.#refresh());
+    this.#list = new ArticleList(catalogue, this.#judgements, () => this.#opensFirstMatch && this.#openFirst());
+    this.#view = new ArticleView(this.#judgements, () => this.#refresh());
+    const settings = new URLSearchParams(location.hash.slice(1));
+    for (const name of ["search", "order", "filter"]) {
+      const control = byId(name);
+      control.value = settings.get(name) ?? control.value;
+      if (control.selectedIndex < 0) control.selectedIndex = 0;
+      control.oninput = () => this.#changeList(name);
+    }
+    const actions = {
+      confirm: () => this.#view.confirm(),
+      unlink: () => this.#view.unlink(),
+      reset: () => this.#view.reset(),
+      undo: () => this.#view.undo(),
+      previous: () => this.#open(this.#list.neighbour(-1)),
+      next: () => this.#open(this.#list.neighbour(1)),
+      save: () => saveCorrections(this.#judgements),
+      "show-help": () => byId("help").showModal(),
+    };
+    for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+    addEventListener("hashchange", () => this.#route());
+    addEventListener("keydown", (event) => this.#press(event));
+    addEventListener("beforeunload", (event) => {
+      if (this.#judgements.volatile && this.#judgements.editCount) event.preventDefault();
+    });
+    this.#list.reorder();
+    this.#refresh();
+    this.#route();
+  }
+
+  #refresh() {
+    const edits = this.#judgements.editCount;
+    byId("pending").textContent = edits ? `${counted(edits, "edit")} not in the folder yet` : "";
+    byId("save").disabled = !edits && !this.#catalogue.corrections.length;
+    this.#list.render();
+    this.#view.refresh();
+  }
+
+  #changeList(control) {
+    this.#opensFirstMatch = false;
+    if (control === "search") this.#list.narrow();
+    else this.#list.reorder();
+    this.#view.markMatches(this.#list.terms);
+    history.replaceState(null, "", addressOf(this.#list.current));
+  }
+
+  #open(entry) {
+    if (!entry) return;
+    byId("search").blur();
+    this.#go(entry);
+  }
+
+  #go(entry) {
+    history.pushState(null, "", addressOf(entry));
+    this.#route();
+  }
+
+  #openFirst() {
+    this.#opensFirstMatch = this.#list.isSearching;
+    if (!this.#opensFirstMatch) this.#open(this.#list.shown[0]);
+  }
+
+  async #route() {
+    const id = showView();
+    if (id === null) return;
+    const entry = this.#catalogue.entries.get(id) ?? this.#list.current ?? this.#list.shown[0];
+    if (!entry) return;
+    history.replaceState(null, "", addressOf(entry));
+    this.#list.mark(entry);
+    byId("article").inert = true; // so that a hasty key cannot judge the article being left
+    const articles = await loadArticles(entry.shard);
+    if (!articles.length || entry !== this.#list.current) return; // failed, or overtaken
+    this.#view.show(entry, articles[entry.shard.entries.indexOf(entry)], this.#list.terms);
+    if (document.activeElement !== byId("search")) this.#view.focusSide("easy");
+  }
+
+  #startSearch() {
+    if (byId("articles").hidden) this.#go(this.#list.current);
+    byId("search").focus();
+    byId("search").select();
+  }
+
+  #press(event) {
+    const { key, target } = event;
+    if (event.isComposing || event.altKey || document.querySelector("dialog[open]")) return;
+    const action = this.#actionOf(event.ctrlKey || event.metaKey ? `ctrl+${key}` : key, target);
+    if (action) {
+      event.preventDefault();
+      // A key that is held down moves on, but does not judge what nobody has read.
+      if (!event.repeat || (key !== "Enter" && key !== " ")) action();
+    }
+  }
+
+  #actionOf(key, target) {
+    const view = this.#view;
+    const click = (id) => () => byId(id).click();
+    if (target === byId("search")) {
+      return { Enter: () => this.#openFirst(), ArrowDown: () => byId("list").querySelector("a")?.focus() }[key];
+    }
+    if (target.matches("select") || (target.matches("a, button") && (key === "Enter" || key === " "))) return null;
+    const keys = { "/": () => this.#startSearch(), "?": click("show-help"), s: click("save"), "ctrl+s": click("save") };
+    if (!byId("articles").hidden) Object.assign(keys, { p: click("previous"), n: click("next") });
+    if (!byId("articles").hidden && !byId("article").inert) {
+      const item = target.closest("#list li");
+      const move = (sibling, step) => () => (item ? item[sibling]?.firstChild.focus() : view.move(step));
+      const [up, down] = [move("previousSibling", -1), move("nextSibling", 1)];
+      Object.assign(keys, { ArrowUp: up, k: up, ArrowDown: down, j: down });
+      Object.assign(keys, {
+        ArrowLeft: () => view.focusSide("regular"),
+        ArrowRight: () => view.focusSide("easy"),
+        " ": () => view.toggleFocused(),
+        ",": () => view.stepPhrase(-1),
+        ".": () => view.stepPhrase(1),
+        Enter: click("confirm"),
+        x: click("unlink"),
+        r: click("reset"),
+        u: click("undo"),
+        "ctrl+z": click("undo"),
+      });
+    }
+    return keys[key.length === 1 ? key.toLowerCase() : key];
+  }
+}
+
+/** Shows the view that the address names, and returns its article's id, or null for the overview. */
+function showView() {
+  const id = new URLSearchParams(location.hash.slice(1)).get("article");
+  for (const [name, isShown] of Object.entries({ overview: id === null, articles: id !== null })) {
+    byId(name).hidden = !isShown;
+    byId(`show-${name}`).setAttribute("aria-current", isShown ? "page" : "false");
+  }
+  return id;
+}
+
+if (location.protocol === "file:") {
+  byId("corpus").textContent = FOLDER.split("/").pop();
+  document.title = `${byId("corpus").textContent} · ${document.title}`;
+}
+showView();
+loadCatalogue().then((catalogue) => catalogue.entries.size && new Report(catalogue));

@@ -1,0 +1,95 @@
+"""The counts behind the overview. They add up across articles and do not grow with the corpus."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from yasashii.groups import connected_groups
+from yasashii.records import Alignment, Pair
+from yasashii.text.normalize import comparison_form
+from yasashii.text.tokens import Word, analyse, read_word
+
+Counts = dict[str, list[tuple[int | str, int]]]  # a `Tally` in JSON, whose keys cannot be numbers
+
+NEIGHBOURS = 2  # sentences on each side of a source
+SCOPES = ("source", "near", "article")
+_CONTENT = ("名詞", "動詞-一般", "形容詞-一般", "形状詞-一般", "形状詞-タリ", "副詞")
+
+
+class Tally(defaultdict[str, Counter[int | str]]):
+    """For each measure, how often each value occurs."""
+
+    def __init__(self) -> None:
+        super().__init__(Counter)
+
+    def counts(self) -> Counts:
+        return {measure: list(values.items()) for measure, values in self.items()}
+
+    def add(self, counts: Counts) -> None:
+        for measure, values in counts.items():
+            self[measure].update(dict(values))
+
+    def add_article(self, pair: Pair, alignment: Alignment, min_confidence: float) -> None:
+        regular, easy = [list(map(len, side)) for side in (pair.regular, pair.easy)]
+        self["regular sentence"].update(regular)
+        self["easy sentence"].update(easy)
+        self["regular article"][sum(regular)] += 1
+        self["easy article"][sum(easy)] += 1
+        self["article compression"][_percent(easy, regular)] += 1
+        self["confidence"].update(int(round(100 * value, 6)) for value in alignment.confidence)
+        self["sentences"]["doubtful"] += sum(value < min_confidence for value in alignment.confidence)
+        self["shape"]["0:1"] += alignment.links.count([])
+        for group in connected_groups(pair, alignment.links, alignment.phrases):
+            several = len(group.regular_rows) > 1, len(group.easy_rows) > 1
+            self["shape"][("1:1", "1:n", "n:1", "n:m")[2 * several[0] + several[1]]] += 1
+            self["edit"].update(group.edits)
+            sizes = [easy[row] for row in group.easy_rows], [regular[row] for row in group.regular_rows]
+            self["group compression"][_percent(*sizes)] += 1
+        self._add_overlap(pair, alignment.links)
+
+    def _add_overlap(self, pair: Pair, links: list[list[int]]) -> None:
+        """Kikui's table 2, by token, with a linked easy sentence in place of a paragraph title."""
+        regular = [[word.surface for word in _words(sentence)] for sentence in pair.regular]
+        holders: dict[tuple[str, ...], list[int]] = {}
+        wanted = []
+        for sentence, sources in zip(pair.easy, links, strict=True):
+            if sources and (words := _words(sentence)):
+                surfaces = [word.surface for word in words]
+                units = {str(size): _ngrams(surfaces, size) for size in (1, 2, 3)}
+                units["content"] = [(word.surface,) for word in words if word.pos.startswith(_CONTENT)]
+                holders.update((gram, []) for grams in units.values() for gram in grams)
+                wanted.append((sources, units, _joined(surfaces)))
+        for row, surfaces in enumerate(regular):
+            for size in (1, 2, 3):
+                for gram in holders.keys() & _ngrams(surfaces, size):
+                    holders[gram].append(row)
+        texts = list(map(_joined, regular))
+        for sources, units, whole in wanted:
+            self._count_held("whole", [[row for row, text in enumerate(texts) if whole in text]], sources)
+            for unit, grams in units.items():
+                self._count_held(unit, [holders[gram] for gram in grams], sources)
+
+    def _count_held(self, unit: str, holding_rows: list[list[int]], sources: list[int]) -> None:
+        near = {row + step for row in sources for step in range(-NEIGHBOURS, NEIGHBOURS + 1)}
+        held = list(filter(None, holding_rows))
+        counts = self[f"overlap {unit}"]
+        counts["all"] += len(holding_rows)
+        counts["article"] += len(held)
+        counts["near"] += len(held) - sum(map(near.isdisjoint, held))
+        counts["source"] += len(held) - sum(map(set(sources).isdisjoint, held))
+
+
+def _percent(part: Iterable[int], whole: Iterable[int]) -> int:
+    return 100 * sum(part) // max(1, sum(whole))
+
+
+def _words(sentence: str) -> list[Word]:
+    words = map(read_word, analyse(comparison_form(sentence)))
+    return [word for word in words if not word.pos.startswith("補助記号")]
+
+
+def _ngrams(surfaces: Sequence[str], size: int) -> list[tuple[str, ...]]:
+    return list(zip(*(surfaces[start:] for start in range(size)), strict=False))
+
+
+def _joined(surfaces: Sequence[str]) -> str:
+    return f" {' '.join(surfaces)} "

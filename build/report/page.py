@@ -1,0 +1,41 @@
+"""index.html, which holds the style, the scripts and the overview, but no article text."""
+
+import base64
+import hashlib
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from yasashii.build.report.measures import Tally
+from yasashii.build.report.overview import overview
+from yasashii.corpus_records import Manifest
+from yasashii.errors import InputError
+from yasashii.version import __version__
+
+_SCRIPTS = ("data.js", "judgements.js", "text.js", "search.js", "list.js", "article.js", "main.js")
+_MARK = b'<meta name="generator" content="yasashii'
+
+
+def render_page(manifest: Manifest, tally: Tally, catalogue: str, notes: list[str]) -> bytes:
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    page = Template(_asset("page.html")).substitute(
+        version=__version__,
+        style=_asset("style.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        catalogue=catalogue,
+        threshold=manifest.min_confidence,
+        notes="".join(f'<p class="notice">{escape(note)}</p>' for note in notes),
+        overview=overview(manifest, tally),
+    )
+    return page.encode()
+
+
+def refuse_foreign_page(page: Path) -> None:
+    if page.is_file() and (html := page.read_bytes()) and _MARK not in html:
+        raise InputError(page, "yasashii did not write this file; move it, and run this again")
+
+
+def _asset(name: str) -> str:
+    return files("yasashii.build.report").joinpath(name).read_text(encoding="utf-8")

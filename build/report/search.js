@@ -1,0 +1,43 @@
+// Full-text search. The text is read on the first search, a few files at a time.
+
+const FILES_AT_ONCE = 8;
+
+class Search {
+  #shards;
+  #onProgress;
+  #started = false;
+  #texts = new Map();
+  unread; // shards whose text is not searched yet
+
+  constructor(shards, onProgress) {
+    this.#shards = shards;
+    this.#onProgress = onProgress;
+    this.unread = shards.length;
+  }
+
+  /** The entries read so far that hold every one of the folded `terms`. */
+  among(entries, terms) {
+    if (!terms.length) return entries;
+    if (!this.#started) this.#readAll();
+    return entries.filter((entry) => terms.every((term) => this.#texts.get(entry)?.includes(term)));
+  }
+
+  async #readAll() {
+    this.#started = true;
+    const queue = this.#shards.values();
+    const reader = async () => {
+      for (const shard of queue) {
+        const articles = await loadArticles(shard);
+        articles.forEach(({ pair }, index) => {
+          const headings = (pair.subheadings ?? []).map((heading) => heading.text);
+          const parts = [pair.id, pair.date, pair.regular_title, pair.easy_title, ...headings];
+          const sides = [pair.regular.join(""), pair.easy.join("")];
+          this.#texts.set(shard.entries[index], fold([...parts, ...sides].join("\0")));
+        });
+        this.unread -= 1;
+        if (this.unread % (4 * FILES_AT_ONCE) === 0) this.#onProgress();
+      }
+    };
+    await Promise.all(Array.from({ length: FILES_AT_ONCE }, reader));
+  }
+}

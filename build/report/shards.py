@@ -1,0 +1,91 @@
+"""A few articles as the page shows them, which is also the unit of work and of reuse."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from yasashii.build.articles import Job, decode_job
+from yasashii.build.corrections import correct
+from yasashii.build.report.measures import Counts, Tally
+from yasashii.records import Alignment, Pair
+
+SHARD_ARTICLES = 32
+LEFT_OUT = "left out"
+UNBUILT = "not built"
+
+
+class Fate(msgspec.Struct):
+    """What the last build did with an article."""
+
+    split: str = UNBUILT  # or LEFT_OUT
+    reasons: list[str] = []  # why it is missing from some corpora, or all
+    sentence_reasons: dict[int, str] = {}  # why an easy row is not in `simplification`
+
+
+class Entry(msgspec.Struct, omit_defaults=True):
+    """An article's line in the list, and all that saving its corrections takes."""
+
+    id: str
+    digest: str
+    title: str
+    date: str | None
+    split: str
+    confidence: list[float | None]  # the aligner's, for each easy sentence
+    saved: dict[int, list[int]] = {}  # the links of each easy row that the folder's corrections judge
+    stale: list[int] = []  # which of the article's corrections no longer fit
+
+
+class Article(msgspec.Struct):
+    pair: Pair
+    links: list[list[int]]  # the aligner's
+    phrases: list[tuple[int, ...]]  # the regular span, the easy span, and 1 for a paraphrase
+    number_conflicts: list[int]
+    flags: list[str]
+    fate: Fate
+
+
+class Summary(msgspec.Struct):
+    """The first value of a shard's file: what the list and the overview need of it."""
+
+    entries: list[Entry]
+    counts: Counts
+
+
+Shard = list[tuple[tuple[str, str, Job], Fate]]
+
+
+def render_shard(named: tuple[str, Shard]) -> tuple[str, list[bytes]]:
+    """The shard's name and the values of its file: its `Summary`, then each `Article`."""
+    name, shard = named
+    tally = Tally()
+    entries, articles = [], []
+    for placed, fate in shard:
+        job = placed[2]
+        pair, alignment = decode_job(placed)
+        corrected = correct(pair, alignment, job.corrections)
+        entries.append(
+            Entry(
+                id=pair.id,
+                digest=pair.digest(),
+                title=pair.easy_title or pair.regular_title or pair.easy[0][:40],
+                date=pair.date,
+                split=fate.split,
+                confidence=[*alignment.confidence] or [None] * len(pair.easy),
+                saved={row: corrected.alignment.links[row] for row in corrected.rows},
+                stale=[n for n, one in enumerate(job.corrections) if correct(pair, alignment, [one]).drops],
+            )
+        )
+        phrases = list(_phrases(alignment))
+        flags: list[str] = list(alignment.flags)
+        articles.append(Article(pair, alignment.links, phrases, alignment.number_conflicts, flags, fate))
+        tally[f"month {fate.split}"][(pair.date or "")[:7]] += 1
+        tally["sentences"]["judged"] += len(corrected.rows)
+        tally["corrections"]["stale"] += len(corrected.drops)
+        if fate.split != LEFT_OUT:
+            tally.add_article(pair, corrected.alignment, job.min_confidence)
+    return name, [msgspec.json.encode(value) for value in (Summary(entries, tally.counts()), *articles)]
+
+
+def _phrases(alignment: Alignment) -> Iterator[tuple[int, ...]]:
+    for phrase in alignment.phrases:
+        yield *phrase.regular, *phrase.easy, int(phrase.kind == "paraphrase")

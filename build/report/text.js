@@ -1,0 +1,41 @@
+// Sentences as runs of text. Offsets count code points, as in the records, never UTF-16 units.
+
+/** Search ignores width, case and spaces. */
+const fold = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, "");
+
+/** The spans of `sentence` that match any of the folded `terms`. */
+function matchSpans(sentence, terms) {
+  if (!terms.length) return [];
+  let folded = "";
+  let offset = 0;
+  const origins = [];
+  for (const [cluster] of sentence.matchAll(/.[\p{M}\uff9e\uff9f]*/gsu)) {
+    const origin = [offset, (offset += [...cluster].length)];
+    folded += fold(cluster);
+    while (origins.length < folded.length) origins.push(origin);
+  }
+  const spans = [];
+  for (const term of terms) {
+    for (let at = folded.indexOf(term); at >= 0; at = folded.indexOf(term, at + term.length)) {
+      spans.push([origins[at][0], origins[at + term.length - 1][1]]);
+    }
+  }
+  return spans;
+}
+
+/** One span for each run with the same phrase links, which it holds as `phrases`. */
+function phraseRuns(sentence, side, phrases, terms) {
+  const characters = [...sentence];
+  const matches = matchSpans(sentence, terms);
+  const edges = [...phrases.flatMap((phrase) => [phrase[side].start, phrase[side].end]), ...matches.flat()];
+  const inside = edges.filter((edge) => edge > 0 && edge < characters.length);
+  const cuts = [...new Set([0, ...inside, characters.length])].sort((a, b) => a - b);
+  return cuts.slice(0, -1).map((start, index) => {
+    const text = characters.slice(start, cuts[index + 1]).join("");
+    const own = phrases.filter((phrase) => phrase[side].start <= start && start < phrase[side].end);
+    const kind = own.some((phrase) => phrase.reworded) ? "paraphrase" : own.length ? "copy" : "new";
+    const found = matches.some(([from, to]) => from <= start && start < to);
+    const run = element("span", { class: kind }, found ? element("mark", {}, text) : text);
+    return Object.assign(run, { phrases: own });
+  });
+}
