@@ -19,6 +19,7 @@ from yasashii.parallel import Workers
 from yasashii.records import Drop, Method
 from yasashii.sample import SAMPLE
 
+_ALIGNER_CODE = ("yasashii.align", "yasashii.text")
 _PARSER_CODE = ("yasashii.crawler", "yasashii.inputs", "yasashii.text")
 
 
@@ -126,7 +127,7 @@ def _parse_stage(folder: Folder, named: bool, workers: Workers) -> None:
 
 def _align_stage(folder: Folder, workers: Workers) -> None:
     manifest = folder.manifest
-    aligner = fingerprint(manifest.method, manifest.model, manifest.vectors)
+    aligner = stage_key(_ALIGNER_CODE, fingerprint(manifest.method, manifest.model, manifest.vectors))
     key = stage_key((), aligner, folder.digest(PAIRS))
     if folder.is_fresh("align", key, [ALIGNMENTS]):
         return
