@@ -10,14 +10,12 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
+from yasashii.crawler.addresses import Side
 from yasashii.errors import InputError
 from yasashii.files import StrPath
-
-Side = Literal["easy", "regular"]
 
 GOOD = "good"
 

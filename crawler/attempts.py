@@ -1,0 +1,60 @@
+"""From what a server or a file gave to a row of the store."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple, Protocol
+
+from msgspec.structs import replace
+
+from yasashii.crawler.addresses import Address
+from yasashii.crawler.articles import PageError
+from yasashii.crawler.pages import read_page
+from yasashii.crawler.store import GOOD, Reply
+
+
+class Attempt(NamedTuple):
+    reply: Reply
+    body: bytes = b""
+
+
+class Target(NamedTuple):
+    """One side of an article, at one of its public addresses."""
+
+    address: Address
+    url: str
+
+    def judged(self, source: str, time: datetime | None, body: bytes) -> Attempt:
+        """A page is good only if `parse` can read it, whatever its status and length."""
+        reply = Reply(*self.address, self.url, source, utc_stamp(time), 200, GOOD)
+        try:
+            article = read_page(body)
+            if article.side != reply.side:
+                raise PageError("not_an_article", "this is the other side's layout")
+        except PageError as error:
+            reply = replace(reply, outcome=error.reason)
+        else:
+            reply = replace(reply, date=article.date, link=article.link)
+        return Attempt(reply, body)
+
+    def failed(self, source: str, outcome: str, status: int = 0, body: bytes = b"") -> Attempt:
+        return Attempt(
+            Reply(*self.address, self.url, source, utc_stamp(datetime.now(UTC)), status, outcome), body
+        )
+
+
+class Source(Protocol):
+    """Where a crawl gets its pages: the live site or the Wayback Machine."""
+
+    archived: bool
+
+    def fetch(self, target: Target, published: str) -> Attempt:
+        """`published` is the Easy article's time in Japan, or empty."""
+
+    def check(self, reply: Reply) -> None:
+        """Raise if this reply shows that every further request would fail."""
+
+    def advice(self, outcome: str) -> str:
+        """What to do when every page fails in this way."""
+
+
+def utc_stamp(time: datetime | None) -> str:
+    return time.astimezone(UTC).isoformat(timespec="seconds") if time else ""
