@@ -9,12 +9,11 @@ from yasashii.build.folder import Folder
 from yasashii.build.splits import Placement
 from yasashii.corpus_records import Settings, Split
 from yasashii.files import read_records
-from yasashii.records import Record
 
 RELEASED_SPLITS = "splits.jsonl"
 
 
-class Placed(Record, tag_field="format", tag=1):
+class Placed(msgspec.Struct, omit_defaults=True, tag_field="format", tag=1):
     id: str
     split: Split | None = None
     dropped: tuple[str, str] | None = None  # the reason and its detail

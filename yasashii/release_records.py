@@ -10,7 +10,7 @@ from yasashii.corpus_records import Settings, Split
 from yasashii.errors import InputError, YasashiiError
 from yasashii.files import StrPath
 from yasashii.inputs.streams import open_bytes, text_lines
-from yasashii.records import ArticleLabels, Flag, Method, PhraseLink, Record
+from yasashii.records import ArticleLabels, Flag, Method, PhraseLink
 
 FORMAT = 1
 
@@ -41,7 +41,7 @@ class Addressed(msgspec.Struct, kw_only=True):
     regular_url: str | None = None
 
 
-class Outline(Record):
+class Outline(msgspec.Struct, omit_defaults=True):
     """One side of a pair, with digests in place of its text."""
 
     digest: str  # of the sentences joined, so that it does not depend on the sentence splitter
