@@ -28,7 +28,7 @@ RUN = $(SNOW_FILES) $(BIN)/yasashii run $(SNOW_OPTION) $(DATES) \
 MORE = $(if $(filter $@,$(or $(MAKECMDGOALS),corpora)),$(value ARGS))
 unexport ARGS
 
-.PHONY: corpora parse align export report experiment release crawl status setup test check bench
+.PHONY: corpora parse align export report experiment release restore crawl status setup test check bench
 .NOTPARALLEL:
 
 corpora: setup
@@ -37,8 +37,17 @@ corpora: setup
 parse align: setup
 	@$(RUN) $(MORE) --stop-after $@ $(PLACE)
 
-report export release: corpora
+report export: corpora
 	@$(BIN)/yasashii $@ $(FOLDER) $(MORE)
+
+release: corpora
+	@$(BIN)/yasashii release $(FOLDER) $(call option,RELEASE,output) $(MORE)
+
+restore: setup
+	@$(SNOW_FILES) $(BIN)/yasashii restore $(SNOW_OPTION) $(call option,ENCODING,encoding) $(call option,JOBS,jobs) \
+		$(call option,OUT,out) $(call option,STORE,store) $(MORE) \
+		-- "$(if $(MAKE_RELEASE),$$MAKE_RELEASE,$(error name the release: make restore RELEASE=FILE))" \
+		$(if $(MAKE_SOURCE),"$$MAKE_SOURCE")
 
 experiment: corpora
 	@$(SNOW_FILES) $(BIN)/yasashii experiment $(FOLDER) $(SNOW_OPTION) $(MORE)

@@ -73,6 +73,8 @@ def _feature(field: msgspec.structs.FieldInfo) -> str:
 def _body(manifest: Manifest) -> list[str]:
     is_sample = manifest.source == "sample"
     source = "the bundled sample" if is_sample else _file_name(manifest.source or "pairs.jsonl")
+    if manifest.release:
+        source = f"the release {_file_name(manifest.release)}"
     period = ", dated {} to {}".format(*manifest.period) if manifest.period else ""
     settings = {
         "method": manifest.method,

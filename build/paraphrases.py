@@ -1,6 +1,7 @@
 """Difficult phrases and their easy counterparts, from the phrase links."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -16,30 +17,11 @@ _SURE_SCORE = 0.98
 _COMMON = 8  # articles
 _MIN_SHARE = 0.3  # of the articles in which its source is reworded
 # Rewriters put these in the place of almost anything, so they explain nothing without their sentence.
-_EMPTY_WORDS = frozenset(
-    [
-        "つく",
-        "関する",
-        "対する",
-        "とも",
-        "する",
-        "なる",
-        "ある",
-        "いる",
-        "いう",
-        "できる",
-        "こと",
-        "もの",
-        "物",
-        "ところ",
-        "とき",
-        "ため",
-        "人",
-        "人たち",
-        "中",
-        "上",
-    ]
+_EMPTY_WORDS = re.compile(
+    "する|なる|ある|いる|いう|できる|つく|関する|対する|とも|こと|もの|物|ところ|とき|ため|人|人たち|中|上|間"
 )
+# And these in the place of much: right where it happens often, but otherwise just what the sentence allowed.
+_GENERAL_WORDS = re.compile("言う|話す|思う|考える|知る|見る|使う|出す|出る|入る|来る|行く|決まる|場所")
 
 
 def paraphrases_of(pair: Pair, phrases: list[PhraseLink]) -> list[Paraphrase]:
@@ -65,7 +47,7 @@ def _entry(difficult: str, easy: str) -> tuple[str, str] | None:
     source, target = core_of(difficult), core_of(easy)
     if not source or not target or (source.kind, source.marks) != (target.kind, target.marks):
         return None
-    if source.text in target.text or not _EMPTY_WORDS.isdisjoint((source.text, target.text)):
+    if source.text in target.text or any(_EMPTY_WORDS.fullmatch(core.text) for core in (source, target)):
         return None
     # A compound cut down to one word is a broader term (改正道路交通法 to 法律), and one verb to another with
     # the same kanji is a change of voice (始める to 始まる).
@@ -110,6 +92,8 @@ def _is_attested(source: str, target: str, count: int, score: float) -> bool:
     if target in source or (easy and easy <= difficult and not source.endswith("する")):
         return count >= _COMMON
     akin = not difficult.isdisjoint(easy)
+    if _GENERAL_WORDS.fullmatch(target) and not akin:
+        return count >= _COMMON
     if count == 1:
         return score >= _SURE_SCORE and (akin or source.endswith("する"))
     return count > 3 or akin or score >= _SURE_SCORE

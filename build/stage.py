@@ -13,6 +13,7 @@ from yasashii.build.articles import REALIGN, Job
 from yasashii.build.cache import open_cache
 from yasashii.build.corrections import read_corrections
 from yasashii.build.folder import CORPUS_FILES, Folder, Outcome, open_folder, stage_key
+from yasashii.build.released_splits import released_placement
 from yasashii.build.splits import place
 from yasashii.build.writer import CorpusWriter
 from yasashii.corpus_records import (
@@ -102,7 +103,13 @@ def build_stage(folder: Folder, workers: Workers) -> None:
     manifest.inputs.update(inputs)
     key = stage_key(_CODE, inputs, manifest.settings, [Path(path).name for path in manifest.snow])
     if not folder.is_fresh("build", key, [DROPPED, *(manifest.files.keys() & CORPUS_FILES)]):
+        before = [manifest.files.get(name) for name in CORPUS_FILES]
         _write_corpora(folder, threshold, workers)
+        changed = before != [manifest.files.get(name) for name in CORPUS_FILES]
+        if changed and manifest.release and "restore" not in folder.outcome.ran:
+            folder.outcome.notes.append(
+                "the corpora are no longer those of the release; `yasashii restore` brings them back"
+            )
         folder.finish_stage("build", key)
     folder.write_card()
     folder.outcome.notes += _notes(folder)
@@ -113,7 +120,7 @@ def _write_corpora(folder: Folder, threshold: float, workers: Workers) -> None:
     ids: set[str] = set()
     with open_cache(folder.cache / "articles.bin", stage_key(_CODE)) as cache:
         handles = cache.fill(read_jobs(folder, corrections, threshold, ids), workers)
-        placement = place(
+        placement = released_placement(folder, map(cache.facts, handles)) or place(
             len(handles), lambda position: cache.facts(handles[position]), folder.manifest.settings
         )
         if withheld := placement.withheld:

@@ -134,6 +134,7 @@ class Manifest(msgspec.Struct, tag_field="format", tag=1):
 
     version: str = ""  # of the tool
     source: str | None = None  # an absolute path or "sample"; None for pairs that came another way
+    release: str | None = None  # the release file that the folder was restored from
     input_options: InputOptions = msgspec.field(default_factory=InputOptions)
     method: Method = "default"
     model: str | None = None

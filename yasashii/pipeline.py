@@ -20,7 +20,7 @@ from yasashii.records import Drop, Method
 from yasashii.sample import SAMPLE
 
 _ALIGNER_CODE = ("yasashii.align", "yasashii.text")
-_PARSER_CODE = ("yasashii.crawler", "yasashii.inputs", "yasashii.text")
+PARSER_CODE = ("yasashii.crawler", "yasashii.inputs", "yasashii.text")
 
 
 def run(
@@ -44,19 +44,21 @@ def run(
     and settings in its manifest, and a new folder takes `store` or, failing that, the sample.
     """
     out = default_folder(source, store) if out is None else out
-    name = None if source is None else _source_name(source)
+    name = None if source is None else source_name(source)
     with open_folder(out) as folder:
         manifest = folder.manifest
+        if manifest.release and (name or method or model or vectors):
+            raise InputError(out, "this would replace a restored release; choose another folder")
         why = ""
         if name is None and manifest.stages:
             why = ", as in the folder's manifest"
         elif name is None:
-            name = _source_name(store) if Path(store).exists() else SAMPLE_NAME
+            name = source_name(store) if Path(store).exists() else SAMPLE_NAME
             why = ", as there is no page store yet" if name == SAMPLE_NAME else ", the crawled page store"
         if name is not None:
             _start_over(folder, name)
         what = "the bundled, fictional sample" if manifest.source == SAMPLE_NAME else manifest.source
-        folder.outcome.origin = f"{what or PAIRS}{why}"
+        folder.outcome.origin = f"{manifest.release or what or PAIRS}{why}"
         manifest.input_options = options or manifest.input_options
         manifest.method = method or manifest.method
         manifest.model = manifest.model if model is None else str(Path(model).absolute())
@@ -73,7 +75,7 @@ def run(
         return folder.commit()
 
 
-def _source_name(source: StrPath) -> str:
+def source_name(source: StrPath) -> str:
     """As the manifest records it. A file or folder called sample goes before the bundled one."""
     path = Path(source)
     if source == STANDARD_INPUT:
@@ -108,7 +110,7 @@ def _parse_stage(folder: Folder, named: bool, workers: Workers) -> None:
         folder.outcome.notes.append(f"the source ({source}) cannot be read again, so {PAIRS} stays as it is")
         return
     manifest.inputs["source"] = source_digest(source, manifest.input_options) if rereadable else ""
-    key = stage_key(_PARSER_CODE, manifest.inputs["source"], manifest.input_options)
+    key = stage_key(PARSER_CODE, manifest.inputs["source"], manifest.input_options)
     if rereadable and folder.is_fresh("parse", key, [PAIRS, DROPPED]):
         return
     options, dropped, pages = manifest.input_options, folder.cache / DROPPED, folder.cache / "pages"

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from yasashii.errors import InputError
 from yasashii.files import StrPath
 from yasashii.inputs.columns import SIDES
@@ -83,6 +85,6 @@ def _table(path: Path, options: InputOptions) -> Iterator[Row]:
         if stream.head.startswith(b"PK\x03\x04"):
             from yasashii.inputs.workbooks import workbook_rows  # openpyxl is slow to import
 
-            yield from workbook_rows(stream, str(path), options)
+            yield from workbook_rows(stream, str(path), msgspec.structs.replace(options, sheet="1"))
         else:
             yield from delimited_rows(text_lines(stream, str(path), None), str(path), options)
