@@ -41,9 +41,6 @@ class _Words:
                 self.lemmas.append(word.lemma)
                 self.starts.append(piece.start())
 
-    def line(self) -> str:
-        return " ".join(self.surfaces).translate(_ESCAPES)
-
     def between(self, start: int, end: int) -> range:
         return range(bisect.bisect_left(self.starts, start), bisect.bisect_left(self.starts, end))
 
@@ -69,7 +66,11 @@ class _Joined:
 
 
 def tokenized(segment: Segment) -> Segment:
-    return Segment(segment.id, _Words(segment.source).line(), _Words(segment.target).line())
+    source, target = (
+        _line([text[start:end] for _, start, end in tokenize(text)])
+        for text in (segment.source, segment.target)
+    )
+    return Segment(segment.id, source, target)
 
 
 def linked(article: tuple[tuple[str, str, Job], list[SimplificationRow]]) -> list[Segment]:
@@ -93,8 +94,12 @@ def linked(article: tuple[tuple[str, str, Job], list[SimplificationRow]]) -> lis
             )
         }
         pharaoh = " ".join(f"{first}-{second}" for first, second in sorted(links))
-        segments.append(Segment(row.id, source.words.line(), target.words.line(), pharaoh))
+        segments.append(Segment(row.id, _line(source.words.surfaces), _line(target.words.surfaces), pharaoh))
     return segments
+
+
+def _line(tokens: list[str]) -> str:
+    return " ".join(_VISIBLE.findall(" ".join(tokens))).translate(_ESCAPES)
 
 
 def _word_links(source: _Words, origins: range, target: _Words, uses: range) -> Iterator[tuple[int, int]]:

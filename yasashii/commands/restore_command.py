@@ -1,0 +1,68 @@
+import argparse
+import sys
+
+from yasashii.commands.build_options import print_outcome
+from yasashii.commands.input_options import add_input_options, input_options
+from yasashii.commands.options import add_worker_options
+from yasashii.crawler.defaults import DEFAULT_STORE
+
+_SHOWN = 20
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "`yasashii crawl --release FILE` fetches a release's articles."
+    parser.add_argument("release", metavar="FILE", help="from `yasashii release`")
+    parser.add_argument(
+        "source",
+        nargs="?",
+        metavar="SOURCE",
+        help="your own copy: a page store, saved pages or a file of pairs (default: the page store)",
+    )
+    parser.add_argument("-o", "--out", default="corpora/restored", metavar="DIR", help="default: %(default)s")
+    parser.add_argument("--store", default=DEFAULT_STORE, metavar="FILE", help="default: %(default)s")
+    parser.add_argument(
+        "--snow",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="FILE",
+        help="your copy of SNOW, if the release was made with it",
+    )
+    parser.add_argument("--strict", action="store_true", help="exit with 1 if anything is missing or changed")
+    add_worker_options(parser)
+    add_input_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from yasashii.parallel import Workers
+    from yasashii.restoring import MISSING, restore
+    from yasashii.version import __version__
+
+    summary = restore(
+        arguments.release,
+        arguments.source or arguments.store,
+        arguments.out,
+        snow=arguments.snow,
+        options=input_options(arguments),
+        workers=Workers(arguments.jobs, arguments.scheduler),
+    )
+    print_outcome(summary.outcome)
+    for drop in summary.missing[:_SHOWN]:
+        print(f"{drop.id}: {drop.detail}")
+    if len(summary.missing) > _SHOWN:
+        print(f"and {len(summary.missing) - _SHOWN:,} more")
+    restored = f"restored {summary.outcome.manifest.pairs:,} of {summary.released:,} articles"
+    if summary.identical:
+        print(f"{restored}; the corpora are byte-identical to the release's")
+    elif summary.missing:
+        print(f"{restored}; the corpora are incomplete (see {summary.outcome.folder / MISSING})")
+    if summary.differing:
+        cause = "the release was altered, or made by other code under the same version"
+        if summary.version != __version__:
+            cause = f"the release was made by yasashii {summary.version}; install that version"
+        print(
+            f"yasashii: {len(summary.differing):,} results do not match the release's digests "
+            f"({', '.join(summary.differing[:_SHOWN])}): {cause}",
+            file=sys.stderr,
+        )
+    return int(bool(summary.differing or (arguments.strict and summary.missing)))

@@ -1,0 +1,252 @@
+"""Rebuild a released corpus from the reader's own pages. No aligner runs: the release holds the links."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from yasashii.build.folder import Folder, Outcome, open_folder, stage_key
+from yasashii.build.outlines import Shelf, Text, open_shelf, outline, rows_digests, sides
+from yasashii.build.release import corpus_digests, snow_digest
+from yasashii.build.released_splits import RELEASED_SPLITS, Placed, splitting_key
+from yasashii.build.stage import build_stage
+from yasashii.corpus_records import ALIGNMENTS, CORRECTIONS, PAIRS
+from yasashii.crawler.addresses import identify
+from yasashii.crawler.defaults import DEFAULT_STORE
+from yasashii.crawler.page_cache import open_cache
+from yasashii.crawler.parse import parse, source_digest
+from yasashii.errors import InputError
+from yasashii.files import (
+    StrPath,
+    atomic_write,
+    file_digest,
+    json_line,
+    read_records,
+    refuse_overwrite,
+    write_records,
+)
+from yasashii.groups import connected_groups
+from yasashii.inputs.options import InputOptions
+from yasashii.inputs.snow import snow_files
+from yasashii.locations import SAMPLE_NAME
+from yasashii.parallel import Workers, progress
+from yasashii.pipeline import PARSER_CODE, source_name
+from yasashii.records import Alignment, ArticleLabels, Drop, Method, Pair
+from yasashii.release_records import Header, ReleasedArticle, read_articles, read_header
+from yasashii.sample import SAMPLE
+
+MISSING = "missing.jsonl"
+
+_CODE = ("yasashii", "yasashii.build", *PARSER_CODE)
+_Held = set[tuple[str, str]]  # what the reader has in any version: a side, or "pair", and an id
+
+
+@dataclass(frozen=True)
+class RestoreSummary:
+    outcome: Outcome
+    released: int  # the articles in the release; `outcome.manifest.pairs` counts those restored
+    version: str  # of the tool that made the release
+    missing: list[Drop]  # what the reader lacks or holds in another version, as in missing.jsonl
+    differing: list[str]  # files, or else articles, that came out wrong although their text was right
+
+    @property
+    def identical(self) -> bool:
+        return not self.missing and not self.differing
+
+
+def restore(
+    release: StrPath,
+    source: StrPath = DEFAULT_STORE,
+    out: StrPath = "corpora/restored",
+    *,
+    snow: Sequence[StrPath] = (),
+    options: InputOptions = InputOptions(),
+    workers: Workers = Workers(),
+) -> RestoreSummary:
+    """Rebuild the corpora of `release` in `out`, with the text from `source`, and check their digests.
+
+    `source` is whatever `run` takes. An article that it lacks is left out and listed, and the others
+    keep their released splits. A release made with SNOW needs the same tables as `snow`, in any order.
+    """
+    if not Path(release).is_file():
+        raise InputError(release, "the release must be a file" if Path(release).exists() else "no such file")
+    header = read_header(release)
+    source = SAMPLE if source_name(source) == SAMPLE_NAME else source
+    tables = [str(path.absolute()) for path in snow_files(snow)]
+    with open_folder(out) as folder:
+        manifest = folder.manifest
+        if manifest.stages and not manifest.release:
+            raise InputError(out, "the release would replace the corpus here; choose another folder")
+        for name in (PAIRS, ALIGNMENTS, CORRECTIONS, MISSING, RELEASED_SPLITS):
+            refuse_overwrite(folder.path / name, source, release)
+        rereadable = Path(source).is_file() or Path(source).is_dir()
+        text = source_digest(source, options) if rereadable else ""
+        inputs = file_digest(release), text, options, tables, list(map(file_digest, tables))
+
+        def key() -> str:
+            built = manifest.stages.get("build"), manifest.settings, folder.digest(CORRECTIONS)
+            return stage_key(_CODE, inputs, built)
+
+        manifest.release = str(Path(release).absolute())
+        if not rereadable or not folder.is_fresh("restore", key(), manifest.files):
+            with open_shelf() as shelf:
+                held = _shelve(shelf, folder, source, options, workers)
+                missing = _write_inputs(folder, release, header.method, shelf, held)
+            if not manifest.pairs:
+                raise InputError(source, f"it holds none of the release's articles ({missing[0].detail})")
+            missing += _choose_snow(folder, header, tables)
+            _build(folder, header, missing, workers)
+            manifest.stages["restore"] = key()
+        missing = list(read_records(folder.current(MISSING), Drop))
+        differing = _differing(folder, release, header, complete=not missing)
+        return RestoreSummary(folder.commit(), header.articles or 0, header.version, missing, differing)
+
+
+def _shelve(shelf: Shelf, folder: Folder, source: StrPath, options: InputOptions, workers: Workers) -> _Held:
+    """Take in every version of every page: the release may have used one that pairing passes over."""
+    held: _Held = set()
+    pairs, pages = folder.cache / PAIRS, folder.cache / "pages"
+    try:
+        summary = parse(source, pairs, options=options, workers=workers, cache=pages)
+        for pair in read_records(pairs, Pair):
+            held.add(("pair", pair.id))
+            shelf.add(() if summary.pages else sides(pair))
+    finally:
+        pairs.unlink(missing_ok=True)
+    folder.outcome.notes += summary.faults
+    if summary.pages:
+        with open_cache(pages, options.encoding) as cache:
+            for digest in cache.digests():
+                if page := cache.get(digest).article:
+                    held.add((page.side, page.id))
+                    body = page.body
+                    shelf.add([Text(body.sentences, body.paragraphs, page.title, body.subheadings)])
+    return held
+
+
+def _write_inputs(folder: Folder, release: StrPath, method: Method, shelf: Shelf, held: _Held) -> list[Drop]:
+    """Stage all that the build reads, and list what the reader lacks."""
+    missing: list[Drop] = []
+    released: set[bytes] = set()
+    corrections: list[ArticleLabels] = []
+    folder.manifest.pairs = 0
+    with ExitStack() as files:
+        pairs, alignments, splits = (
+            files.enter_context(atomic_write(files.enter_context(folder.replacing(name))))
+            for name in (PAIRS, ALIGNMENTS, RELEASED_SPLITS)
+        )
+        for _, article in progress(read_articles(release, ReleasedArticle), "restore"):
+            released.update(map(json_line, article.corrections))
+            regular, easy = shelf.fill(article.regular), shelf.fill(article.easy)
+            if shortfall := _shortfall(article, regular, easy, held):
+                missing.append(shortfall)
+            if regular and easy:
+                pair = _pair(article, regular, easy)
+                pairs.write(json_line(pair))
+                alignments.write(json_line(_alignment(article, pair, method)))
+                splits.write(json_line(Placed(article.id, article.split, article.dropped, article.withheld)))
+                corrections += article.corrections
+                folder.manifest.pairs += 1
+    if not folder.manifest.pairs and not missing:
+        raise InputError(release, "this release has no articles")
+    _replace_corrections(folder, corrections, released)
+    return missing
+
+
+def _replace_corrections(folder: Folder, corrections: list[ArticleLabels], released: set[bytes]) -> None:
+    path = folder.current(CORRECTIONS)
+    if path.exists() and not released.issuperset(map(json_line, read_records(path, ArticleLabels))):
+        raise InputError(path, "these corrections are not the release's; move them or choose another folder")
+    if corrections or path.exists():
+        with folder.replacing(CORRECTIONS, claim=False) as staged:
+            write_records(staged, corrections)
+
+
+def _shortfall(article: ReleasedArticle, regular: Text | None, easy: Text | None, held: _Held) -> Drop | None:
+    faults: list[tuple[str, str]] = []
+    for side, wanted, text, url in (
+        ("regular", article.regular, regular, article.regular_url),
+        ("easy", article.easy, easy, article.easy_url),
+    ):
+        where = f": {url}" if url else ""
+        if text is None:
+            if ("pair", article.id) in held or identify(url or "") in held:
+                faults.append(("changed", f"the {side} text has changed{where}"))
+            else:
+                faults.append(("missing", f"the {side} article is missing{where}"))
+        elif outline(text) != wanted:
+            faults.append(("changed_headings", f"the {side} title or subheadings have changed{where}"))
+    for reason in ("missing", "changed", "changed_headings"):
+        if reason in dict(faults):
+            return Drop("parse", "article", article.id, reason, "; ".join(detail for _, detail in faults))
+    return None
+
+
+def _pair(article: ReleasedArticle, regular: Text, easy: Text) -> Pair:
+    return Pair(
+        article.id,
+        regular.sentences,
+        easy.sentences,
+        date=article.date,
+        regular_title=regular.title,
+        easy_title=easy.title,
+        regular_url=article.regular_url,
+        easy_url=article.easy_url,
+        regular_paragraphs=regular.paragraphs,
+        easy_paragraphs=easy.paragraphs,
+        subheadings=regular.subheadings,
+    )
+
+
+def _alignment(article: ReleasedArticle, pair: Pair, method: Method) -> Alignment:
+    return Alignment(
+        article.id,
+        article.links,
+        confidence=article.confidence,
+        phrases=article.phrases,
+        groups=connected_groups(pair, article.links, article.phrases),
+        number_conflicts=article.number_conflicts,
+        flags=article.flags,
+        method=method,
+        digest=pair.digest(),
+    )
+
+
+def _choose_snow(folder: Folder, header: Header, tables: list[str]) -> Iterator[Drop]:
+    """All the release's tables in its order, which decides the rows' ids, or else none."""
+    if tables and not header.snow:
+        folder.outcome.notes.append("the release was made without SNOW, so yours is not used")
+    own = {snow_digest(table): table for table in tables} if header.snow else {}
+    lacking = [number for number, digest in enumerate(header.snow, 1) if digest not in own]
+    folder.manifest.snow = [] if lacking else [own[digest] for digest in header.snow]
+    for number in lacking:
+        cause = "none of your tables has its pairs" if tables else "name your copy with --snow"
+        detail = f"SNOW table {number} of {len(header.snow)} is missing: {cause}"
+        yield Drop("parse", "pair", f"snow{number}", "missing_snow", detail)
+
+
+def _build(folder: Folder, header: Header, missing: list[Drop], workers: Workers) -> None:
+    manifest = folder.manifest
+    # The threshold in force, as a later version may have another default.
+    manifest.settings = msgspec.structs.replace(header.settings, min_confidence=header.min_confidence)
+    manifest.inputs["released_splits"] = splitting_key(header.settings)
+    with folder.replacing(MISSING) as path:
+        write_records(path, missing)
+    folder.replace_drops("parse", missing)
+    manifest.stages.pop("build", None)
+    folder.finish_stage("restore", "")  # its key covers the build's, so it follows afterwards
+    build_stage(folder, workers)
+
+
+def _differing(folder: Folder, release: StrPath, header: Header, *, complete: bool) -> list[str]:
+    if complete:
+        built = corpus_digests(folder.manifest)
+        return [name for name, digest in header.files.items() if built.get(name) != digest]
+    digests = rows_digests(folder)
+    return [
+        article.id
+        for _, article in read_articles(release, ReleasedArticle)
+        if digests.get(article.id, article.rows_digest) != article.rows_digest
+    ]
