@@ -12,7 +12,7 @@ import msgspec
 from yasashii.crawler.addresses import clean_link, identify, regular_id
 from yasashii.crawler.articles import Article, Block, PageError, japan_time, make_body, tidy
 from yasashii.crawler.markup import blocks_of, parse_html
-from yasashii.limits import MAX_SENTENCE_CHARACTERS
+from yasashii.limits import MAX_MARKUP_LINES, MAX_SIDE_CHARACTERS
 
 _FENCE = re.compile(r"(`{3,}|~{3,})([^`]*)")
 _CONTAINER = re.compile(r":{3,}\s*([^\s{:]*)(.*)")
@@ -26,9 +26,10 @@ _PUNCTUATION = r"!-/:-@\[-`{-~"
 _TARGET = r"\((?:[^()]|\([^()]*\))*\)"
 _LABEL = r"\[((?:[^\[\]]|\[[^\[\]]*\])*)\]"
 _ATTRIBUTES = r"\{[^{}]*\}"
+_BADGE = re.compile(rf"==[^=]+=={_ATTRIBUTES}|==[A-Z]+==")  # such as NEW
 _INLINE = [
     (re.compile(rf"!{_LABEL}{_TARGET}(?:{_ATTRIBUTES})?"), ""),
-    (re.compile(rf"==[^=]+=={_ATTRIBUTES}|==[A-Z]+=="), ""),  # a badge such as NEW
+    (_BADGE, ""),
     (re.compile(rf"{_LABEL}(?:{_TARGET}(?:{_ATTRIBUTES})?|{_ATTRIBUTES})"), r"\1"),
     (re.compile(r"==([^=]+)=="), r"\1"),
     (re.compile(rf"\*{{2,3}}(?:{_ATTRIBUTES})?"), ""),
@@ -94,7 +95,7 @@ def markup_blocks(markup: str) -> Iterator[Block]:
             yield from _inline("".join(lines))
             lines.clear()
         if heading:
-            title = re.sub(rf"{_ATTRIBUTES}$", "", _INLINE[1][0].sub("", line[heading.end() :]))
+            title = re.sub(rf"{_ATTRIBUTES}$", "", _BADGE.sub("", line[heading.end() :]))
             yield Block(" ".join(block.text for block in _inline(title.rstrip("#\\ "))), is_heading=True)
             continue
         if item:
@@ -112,7 +113,10 @@ def _text_lines(markup: str) -> Iterator[str]:
     fence = ""
     depth = 0
     hidden_from: int | None = None
-    for line in map(str.strip, markup.splitlines()):
+    lines = markup.splitlines()
+    if len(lines) > MAX_MARKUP_LINES:
+        raise PageError("too_large", f"an article's markup may have {MAX_MARKUP_LINES:,} lines at most")
+    for line in map(str.strip, lines):
         if fence:
             if line.startswith(fence) and not line.strip(fence[0]):
                 fence = ""
@@ -134,10 +138,8 @@ def _text_lines(markup: str) -> Iterator[str]:
 
 
 def _inline(text: str) -> list[Block]:
-    if len(text) > 10 * MAX_SENTENCE_CHARACTERS:
-        raise PageError(
-            "too_large", f"a paragraph may hold {10 * MAX_SENTENCE_CHARACTERS:,} characters at most"
-        )
+    if len(text) > MAX_SIDE_CHARACTERS:
+        raise PageError("too_large", f"a paragraph may hold {MAX_SIDE_CHARACTERS:,} characters at most")
     # An escaped mark waits as an entity, where no pattern can take it for markup.
     text = re.sub(rf"\\([{_PUNCTUATION}])", lambda mark: f"&#{ord(mark[1])};", text)
     for pattern, kept in _INLINE:

@@ -1,6 +1,7 @@
 """One side of a pair as a page gives it, whatever the page's layout."""
 
 import datetime
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,7 +12,8 @@ from yasashii.errors import YasashiiError
 from yasashii.limits import MAX_SIDE_CHARACTERS, excess
 from yasashii.records import Record, Subheading
 from yasashii.text.normalize import corpus_form
-from yasashii.text.sentences import split_paragraph
+from yasashii.text.paragraphs import join_quotations
+from yasashii.text.sentences import sentences_and_starts
 
 Reason = Literal["truncated", "not_an_article", "empty_article", "too_large", "unreadable"]
 
@@ -68,23 +70,26 @@ def tidy(text: str) -> str:
 
 def make_body(blocks: Iterable[Block]) -> Body:
     """Split paragraphs into sentences. A heading with no text under it is left out."""
-    body = Body([], [], [])
-    headings: list[str] = []
+    kept = []
     size = 0
-    for text, is_heading in blocks:
-        size += len(text)
+    for block in blocks:
+        size += len(block.text)
         if size > MAX_SIDE_CHARACTERS:
             raise PageError("too_large", f"the article has more than {MAX_SIDE_CHARACTERS:,} characters")
-        if not (text := tidy(text)):
-            continue
+        if text := tidy(block.text):
+            kept.append(Block(text, block.is_heading))
+    body = Body([], [], [])
+    headings: list[str] = []
+    for is_heading, run in itertools.groupby(kept, lambda block: block.is_heading):
+        texts = [block.text for block in run]
         if is_heading:
-            headings.append(text)
+            headings = texts
             continue
         row = len(body.sentences)
+        sentences, starts = sentences_and_starts(join_quotations(texts))
         body.subheadings += [Subheading(row, heading) for heading in headings]
-        headings.clear()
-        body.paragraphs.append(row)
-        body.sentences += split_paragraph(text)
+        body.paragraphs += [row + start for start in starts]
+        body.sentences += sentences
     if not body.sentences:
         raise PageError("empty_article", "the article has no text")
     if problem := excess(body.sentences):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from bs4 import Tag
-from bs4.filter import ElementFilter
+from bs4.filter import SoupStrainer
 
 from yasashii.crawler.addresses import clean_link, identify
 from yasashii.crawler.articles import Article, Block, PageError, japan_time, make_body, tidy
@@ -38,7 +38,7 @@ def _landmarks(name: str, attributes: Mapping[str, object]) -> list[str]:
     return [*found, f"#{attributes['id']}"] if attributes.get("id") in _IDS else found
 
 
-class _OnlyLandmarks(ElementFilter):
+class _OnlyLandmarks(SoupStrainer):
     """Builds no tree for menus and lists of other stories, which are most of a page."""
 
     def allow_tag_creation(self, nsprefix: str | None, name: str, attrs: Mapping[str, object] | None) -> bool:
@@ -48,27 +48,35 @@ class _OnlyLandmarks(ElementFilter):
         return False
 
 
+_ONLY_LANDMARKS = _OnlyLandmarks()
+
+
 class _Page:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.all: defaultdict[str, list[Tag]] = defaultdict(list)
         # A file that was cut short still parses. The mark shows which elements were open at its end.
         self._closed = bool(re.search("</(?:body|html)", text, re.IGNORECASE))
-        for tag in parse_html(f'{text}<i id="end-of-file"></i>', _OnlyLandmarks()).descendants:
-            if isinstance(tag, Tag) and tag.attrs:
-                for selector in _landmarks(tag.name, tag.attrs):
-                    self.all[selector].append(tag)
+        self.narrow(parse_html(f'{text}<i id="end-of-file"></i>', _ONLY_LANDMARKS))
+        self._end = self.first("#end-of-file")
         saved_from = _SAVED_FROM.search(text, 0, 1000)
         links = [attribute(self.first("canonical"), "href"), attribute(self.first("og:url"), "content")]
         links.append(saved_from[1] if saved_from else "")
         self.url = next(filter(identify, map(clean_link, links)), "")
         self.address = identify(self.url)
 
+    def narrow(self, root: Tag) -> None:
+        """Look only inside `root` from now on."""
+        self.all: defaultdict[str, list[Tag]] = defaultdict(list)
+        for tag in root.descendants:
+            if isinstance(tag, Tag) and tag.attrs:
+                for selector in _landmarks(tag.name, tag.attrs):
+                    self.all[selector].append(tag)
+
     def first(self, *selectors: str) -> Tag | None:
         return next((tag for selector in selectors for tag in self.all[selector]), None)
 
     def require_whole(self, element: Tag) -> None:
-        end = self.first("#end-of-file")
+        end = self._end
         if not self._closed and (end is None or any(parent is element for parent in end.parents)):
             raise PageError("truncated", "the file ends in the middle of the article")
 
@@ -79,10 +87,12 @@ def read_html(text: str) -> Article:
         return _easy(page, body)
     if lead := page.first("#news_textbody", "#news_textmore"):
         return _regular(page, page.first(".detail-no-js") or lead, ".contentTitle", _blocks_until_2020(page))
+    if section := page.first(".module--detail-content"):
+        page.narrow(section)  # cards for other stories use the same class names
     if lead := page.first(".content--summary", ".content--detail-more"):
         blocks = _without_notice(page.first(".content--summary"))
         blocks += blocks_of(page.first(".content--detail-more"))
-        return _regular(page, page.first(".module--detail-content") or lead, ".content--title", blocks)
+        return _regular(page, section or lead, ".content--title", blocks)
     titled = page.first("#js-article-date", ".contentTitle", ".content--title")
     if page.address or titled or _BODY_ID.search(text) or _GATE.search(text):
         on_nhk_one = "/newsweb/" in page.url
@@ -101,13 +111,15 @@ def _easy(page: _Page, body: Tag) -> Article:
     address = page.address if page.address and page.address.side == "easy" else None
     holder = page.first("#js-regular-news", "#js-regular-news-wrapper", "#regularnews")
     link = clean_link(attribute(holder if holder is None or holder.name == "a" else holder.a, "href"))
-    heading = page.first("#newstitle")
+    holder = page.first("#newstitle")
+    titles = page.all[".article-main__title"] + page.all[".article-title"]
+    title = holder.h2 if holder else min(titles, key=lambda tag: tag.name != "h1", default=None)
     return Article(
         "easy",
         make_body(blocks_of(body)),
         id=address.id if address else stamp[2] if stamp else "",
         url=page.url if address else "",
-        title=tidy(text_of(heading.h2 if heading else page.first(".article-main__title", ".article-title"))),
+        title=tidy(text_of(title)),
         published=_easy_time(
             tidy(text_of(page.first("#js-article-date", "#newsDate"))), stamp[1] if stamp else "", link
         ),
@@ -147,11 +159,13 @@ def _regular(page: _Page, section: Tag, title: str, blocks: list[Block]) -> Arti
 
 def _blocks_until_2020(page: _Page) -> list[Block]:
     """Pages of 2017-18 may give `#news_textmore` again as `.news_add`, there with its subheadings."""
-    more = blocks_of(page.first("#news_textmore"))
-    added = [block for tag in page.all[".news_add"] for block in blocks_of(tag)]
+    # A missing end tag puts one part inside another, and it must still be read only once.
+    parts = {id(tag) for tag in page.all["#news_textmore"] + page.all[".news_add"]}
+    more = blocks_of(page.first("#news_textmore"), parts)
+    added = [block for tag in page.all[".news_add"] for block in blocks_of(tag, parts)]
     if _letters(more) in _letters(added):
         more = []
-    return blocks_of(page.first("#news_textbody")) + more + added
+    return blocks_of(page.first("#news_textbody"), parts) + more + added
 
 
 def _letters(blocks: list[Block]) -> str:
@@ -159,7 +173,7 @@ def _letters(blocks: list[Block]) -> str:
 
 
 def _without_notice(lead: Tag | None) -> list[Block]:
-    """A highlighted paragraph of the lead is a notice, such as of a live stream. Highlighted words are text."""
+    """A highlighted paragraph of the lead is a notice, as of a live stream. Highlighted words are text."""
     blocks = blocks_of(lead)
     highlights = lead.find_all("span", class_=re.compile(r"\bpattern_"), limit=20) if lead else []
     notices = {block for highlight in highlights for block in blocks_of(highlight)}

@@ -2,9 +2,11 @@
 
 import re
 import warnings
+from collections.abc import Container
 
-from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
-from bs4.filter import ElementFilter
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString, PageElement
+from bs4.filter import SoupStrainer
 
 from yasashii.crawler.articles import Block, PageError
 from yasashii.limits import MAX_PAGE_TAGS
@@ -14,14 +16,20 @@ _BREAKS = {"p", "br", "div", "section", "li", "dt", "dd", "tr", "blockquote", "h
 _NOT_TEXT = {"rt", "rp", "rtc", "script", "style", "noscript", "template", "figure", "figcaption", "iframe"}
 _NOT_TEXT |= {"video", "audio", "object", "svg", "button", "aside", "nav"}
 _NOT_TEXT_CLASSES = {"content--link", "content--freearea", "playerWrapper"}
-# Ruby makes most of an Easy page's elements. Its plain form is cut here, five times quicker than in the tree.
-_PLAIN_RUBY = re.compile(r"<ruby>([^<]*)<rt>[^<]*</rt></ruby>")
+# Time goes by the element, and these are most of a page's. Cutting their plainest forms from the source
+# changes no result; any other form is left to the tree.
+_WORD_SPAN = re.compile(r'<span class="(?:under|color\w)">([^<]*)</span>')
+_RUBY = re.compile(r"<ruby>([^<]*)<rt>[^<]*</rt></ruby>")
+_DICTIONARY_LINK = re.compile(r"<a href='javascript:void\(0\)' class='dicWin' id='[\w-]*'>([^<]*)</a>")
+_METADATA = re.compile(r'<meta name="[^<>]*>|<script src="[^<>]*></script>')
 _STRAY_ANGLE = re.compile(r"<(?![A-Za-z/!?])")
 _SOURCE_LINE_BREAK = re.compile(r"(?<=[^\x00-\x7f])[ \t]*\n[ \t\n]*(?=[^\x00-\x7f])")
 
 
-def parse_html(text: str, only: ElementFilter | None = None) -> BeautifulSoup:
-    text = _STRAY_ANGLE.sub("&lt;", _PLAIN_RUBY.sub(r"\1", text.replace("\0", "")))
+def parse_html(text: str, only: SoupStrainer | None = None) -> BeautifulSoup:
+    text = _METADATA.sub("", _STRAY_ANGLE.sub("&lt;", text.replace("\0", "")))
+    for inline in (_WORD_SPAN, _RUBY, _DICTIONARY_LINK, _WORD_SPAN):
+        text = "".join(inline.split(text))  # keeps the group
     if text.count("<") > MAX_PAGE_TAGS:
         raise PageError("too_large", f"a page may hold {MAX_PAGE_TAGS:,} tags at most")
     with warnings.catch_warnings(action="ignore"):  # that the text looks like XML or a file name
@@ -32,11 +40,14 @@ def attribute(tag: Tag | None, name: str) -> str:
     return str(tag.get(name, "")) if tag else ""
 
 
-def blocks_of(element: Tag | None) -> list[Block]:
-    """Without readings, figures or related-story cards. Inline elements join with nothing between them."""
+def blocks_of(element: Tag | None, skip: Container[int] = ()) -> list[Block]:
+    """Without readings, figures or related-story cards. Inline elements join with nothing between them.
+
+    `skip` holds the `id()` of further elements to leave out.
+    """
     blocks: list[Block] = []
     pieces: list[str] = []
-    # A stack, since broken pages nest deeper than Python recurses. A bool ends a block, a heading if true.
+    # A stack, since broken pages nest deeper than Python recurses. None ends a block.
     waiting: list[tuple[PageElement | None, bool]] = [(None, False)]
     waiting += [(child, False) for child in reversed(element.contents)] if element else []
     while waiting:
@@ -44,7 +55,11 @@ def blocks_of(element: Tag | None) -> list[Block]:
         if type(node) is NavigableString:  # comments are a subclass
             pieces.append(node)
         elif isinstance(node, Tag):
-            if node.name in _NOT_TEXT or not _NOT_TEXT_CLASSES.isdisjoint(attribute(node, "class").split()):
+            if (
+                node.name in _NOT_TEXT
+                or id(node) in skip
+                or not _NOT_TEXT_CLASSES.isdisjoint(attribute(node, "class").split())
+            ):
                 continue
             inner = in_heading or node.name in _HEADINGS
             breaks = node.name in _BREAKS and not in_heading

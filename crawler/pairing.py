@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
@@ -12,7 +13,7 @@ from yasashii.crawler.store import Entry
 from yasashii.records import Drop, Pair
 
 
-class Version(msgspec.Struct, gc=False):
+class Version(msgspec.Struct, eq=False, gc=False):
     """A page that gave an article. Only this much of it stays in memory."""
 
     side: Side
@@ -47,7 +48,7 @@ def pair_pages(
         return version.published[:10], version.id
 
     taken: set[str] = set()
-    used: dict[str, set[str]] = {}
+    used: set[Version] = set()
     for (date, id), group in itertools.groupby(sorted(easy, key=story), story):
         copies = list(group)
         ranked = _nearest_first(copies, min(version.published for version in copies))
@@ -64,18 +65,22 @@ def pair_pages(
             yield Drop("parse", "page", id, reason, f"{chosen.name}: {detail}")
             continue
         link = found[1]
-        source = _nearest_first(regular[_id_of(link)], chosen.published)[0]
-        used.setdefault(source.id, set()).add(source.name + source.digest)
+        sources = _nearest_first(regular[_id_of(link)], chosen.published)
+        source = sources[0]
+        if len(sources) > 1:
+            source = next((page for page in sources if _same_day(load(page.digest).url, link)), source)
+        used.add(source)
         # NHK has given one id to two stories. The earlier keeps it.
         pair_id = f"{id}-{date.replace('-', '')}" if id in taken else id
         taken.add(pair_id)
         yield _pair(pair_id, id, date, link, load(source.digest), load(chosen.digest))
 
     for id in sorted(regular):
-        for page in sorted(regular[id], key=lambda page: page.name):
-            if id not in used:
+        linked = not used.isdisjoint(regular[id])
+        for page in regular[id]:
+            if not linked:
                 yield Drop("parse", "page", id, "no_easy_page", f"{page.name}: no Easy page links to it")
-            elif page.name + page.digest not in used[id]:
+            elif page not in used:
                 yield _other_version(page)
 
 
@@ -88,6 +93,11 @@ def _links(easy: Article, entries: Sequence[Entry], date: str) -> list[str]:
 def _id_of(link: str) -> str:
     address = identify(link)
     return address.id if address and address.side == "regular" else ""
+
+
+def _same_day(url: str, link: str) -> bool:
+    """A reused id has another date in its address. NHK ONE's addresses have none, and so match any."""
+    return len({*re.findall(r"/html/(\d{8})/", f"{url} {link}")}) < 2
 
 
 def _nearest_first(versions: Sequence[Version], published: str) -> list[Version]:

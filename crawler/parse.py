@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -73,7 +74,7 @@ def parse(
     reasons: Counter[str] = Counter()
     with ExitStack() as stack:
         drops = stack.enter_context(atomic_write(dropped)) if dropped else None
-        pairs = stack.enter_context(atomic_write(output))
+        pairs = sys.stdout.buffer if str(output) == "-" else stack.enter_context(atomic_write(output))
         records: Iterable[Pair | Drop]
         if is_page_source(source, options):
             store = stack.enter_context(open_store(source)) if is_store(source) else None
@@ -90,6 +91,7 @@ def parse(
                 reasons[record.reason] += 1
                 if drops:
                     drops.write(json_line(record))
+        pairs.flush()
     summary.dropped = dict(sorted(reasons.items()))
     return summary
 
@@ -109,7 +111,7 @@ def is_page_source(source: StrPath, options: InputOptions = DEFAULT_OPTIONS) -> 
 
 
 def source_digest(source: StrPath, options: InputOptions = DEFAULT_OPTIONS) -> str:
-    """Changes when what `parse` reads of `source` does, and not with file times or a crawl's failed requests."""
+    """Changes when what `parse` reads of `source` does, not with file times or a crawl's failed requests."""
     digest = hashlib.sha256()
     if is_store(source):
         with open_store(source) as store:

@@ -14,8 +14,9 @@ from yasashii.inputs.folders import files_under, is_litter, printable_name
 from yasashii.inputs.streams import DECOMPRESSION_ERRORS, open_bytes
 from yasashii.limits import MAX_MEMBER_BYTES, MAX_PAGE_BYTES
 
-_HTML_NAME = re.compile(r"\.(?:[sx]?html?|mht(?:ml)?)(?:[?@][^/]*)?$", re.IGNORECASE)  # wget keeps the query
-_ASSETS = re.compile(r"(?:_files|\.files)/")  # what a browser saves beside a page
+_HTML_NAME = re.compile(
+    r"\.(?:[sx]?html?|mht(?:ml)?)(?:\.gz)?(?:[?@][^/]*)?$", re.IGNORECASE
+)  # wget keeps the query
 _ID_IN_NAME = re.compile(r"(?:k\d{14}|(?:ne|em)\d{10,}|\d{8}de\d+)(?!\d)")
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, UnicodeError, NotImplementedError, *DECOMPRESSION_ERRORS)
 
@@ -49,8 +50,8 @@ def saved_pages(source: StrPath) -> Iterator[SavedPage]:
 
 
 def saved_address(name: str, side: Side, declared_id: str) -> Address:
-    """Which article a saved page is: by its path if that is an address, else by the page, else by its name."""
-    address = identify(name)
+    """Which article a page is: by its path if that is an address, else by the page, else by its name."""
+    address = identify(name.removesuffix(".gz"))
     if address and address.side == side:
         return address
     stem = _HTML_NAME.sub("", name.rpartition("/")[2]).removesuffix(".json")
@@ -59,9 +60,11 @@ def saved_address(name: str, side: Side, declared_id: str) -> Address:
 
 
 def _is_page(name: str) -> bool:
-    if _ASSETS.search(name) or any(map(is_litter, name.split("/"))):
+    if any(map(is_litter, name.split("/"))):
         return False
-    return bool(_HTML_NAME.search(name) or name.endswith(".json") or identify(name))
+    file = name.rpartition("/")[2]
+    bare_id = "." not in file and _ID_IN_NAME.search(file)
+    return bool(_HTML_NAME.search(file) or file.endswith(".json") or bare_id or identify(name))
 
 
 def _archive_kind(path: Path) -> str | None:
@@ -116,7 +119,7 @@ def _zip_pages(path: Path) -> Iterator[SavedPage]:
 def _tar_pages(path: Path) -> Iterator[SavedPage]:
     class CheckedMember(tarfile.TarInfo):
         def _proc_member(self, archive: tarfile.TarFile) -> object:
-            """tarfile's hook for subclasses. It runs before a long name or an extended header is read whole."""
+            """tarfile's hook for subclasses. It runs before a long name or extended header is read."""
             _check_size(path, printable_name(self.name), self.size)
             return super()._proc_member(archive)  # type: ignore[misc]
 

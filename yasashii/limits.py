@@ -9,7 +9,9 @@ MAX_ID_CHARACTERS = 500
 MAX_PAGE_BYTES = 8 << 20  # a saved page, as a file or an archive member
 MAX_MEMBER_BYTES = 256 << 20  # any member of an archive: even passing over one takes time
 MAX_PAGE_TAGS = 50_000
-MAX_WORKBOOK_BYTES = 1 << 30  # an xlsx file, unpacked
+MAX_MARKUP_LINES = 20_000  # of an article from the API
+MAX_COLUMNS = 16_384  # as in Excel
+MAX_WORKBOOK_BYTES = 256 << 20  # an xlsx file, unpacked
 
 
 def excess(sentences: Sequence[str]) -> str | None:

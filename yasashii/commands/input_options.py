@@ -18,7 +18,7 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         )
     group.add_argument("--id-column", metavar="NAME", help="the column or key with the id")
     group.add_argument("--date-column", metavar="NAME", help="the column or key with the date")
-    group.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx file")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx file (name, or number from 1)")
     group.add_argument("--no-header", action="store_true", help="the table's first row is already a pair")
 
 

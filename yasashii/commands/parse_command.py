@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "a folder with regular/ and easy/ texts, or - for standard input",
     )
     parser.add_argument(
-        "-o", "--output", required=True, metavar="PAIRS.jsonl", help="where to write the pairs"
+        "-o", "--output", required=True, metavar="PAIRS.jsonl", help="the pairs; - for standard output"
     )
     parser.add_argument(
         "--dropped", metavar="FILE", help="where to list the pages in no pair (default: PAIRS.dropped.jsonl)"
@@ -33,10 +33,10 @@ def run(arguments: argparse.Namespace) -> None:
     from yasashii.parallel import Workers
 
     options = input_options(arguments)
-    output = Path("/dev/stdout" if arguments.output == "-" else arguments.output)
-    piped = output.is_relative_to("/dev") and not output.is_relative_to("/dev/shm")
+    output = Path("-" if arguments.output == "/dev/stdout" else arguments.output)
+    piped = str(output) == "-" or (output.exists() and not output.is_file())
     dropped, cache = arguments.dropped, None
-    if not piped and output.name and is_page_source(arguments.source, options):
+    if not piped and is_page_source(arguments.source, options):
         dropped = dropped or output.with_suffix(".dropped.jsonl")
         cache = None if arguments.no_cache else output.with_name(f".{output.name}.cache")
     workers = Workers(arguments.jobs, arguments.scheduler)
@@ -44,7 +44,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     for fault in summary.faults:
         print(f"yasashii: {fault}", file=sys.stderr)
-    lines = [f"Wrote {summary.pairs:,} pair{'' if summary.pairs == 1 else 's'} to {arguments.output}"]
+    target = "standard output" if str(output) == "-" else output
+    lines = [f"Wrote {summary.pairs:,} pair{'' if summary.pairs == 1 else 's'} to {target}"]
     if summary.dropped:
         where = f"listed in {dropped}" if dropped else "--dropped FILE lists them"
         lines.append(f"Left out {sum(summary.dropped.values()):,} of {summary.pages:,} pages ({where}):")

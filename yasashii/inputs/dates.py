@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import functools
 import re
 import unicodedata
 
@@ -15,9 +16,10 @@ _ENGLISH = ["%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y"]
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 
 
-def iso_date(value: object) -> str:
+@functools.lru_cache(maxsize=4096)
+def iso_date(value: str) -> str:
     """YYYY-MM-DD. Raises ValueError, with advice, where the value is no date or could be two."""
-    written = unicodedata.normalize("NFKC", str(value)).strip()[:100]
+    written = unicodedata.normalize("NFKC", value)
     # A bar stands for the space between a day and its hour, so that other spaces can go.
     text = re.sub(r"\s+", "", re.sub(r"(?<=\d)\s+(?=\d)", "|", written))
     text = _ERA.sub(lambda era: str(_ERAS[era[1]] + int(era[2].replace("元", "1"))), text)

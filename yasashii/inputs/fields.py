@@ -13,8 +13,9 @@ from yasashii.text.normalize import corpus_form
 from yasashii.text.paragraphs import split_paragraphs
 from yasashii.text.sentences import sentences_and_starts
 
-_LARGEST_EXACT_NUMBER = 10**15  # spreadsheets keep 15 digits
-_ROUNDED = re.compile(r"\d\.\d+E\+\d+", re.IGNORECASE)
+LARGEST_EXACT_NUMBER = 10**15  # spreadsheets keep 15 digits
+_INVISIBLE = re.compile("[\\0\\u200b\\ufeff]")
+_ROUNDED = re.compile(r"\d(?:\.\d+)?E\+\d+", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -27,16 +28,16 @@ def make_pair(values: dict[str, object]) -> Pair:
     fields = {name: value for name, value in values.items() if value is not None and value != ""}
     fields["id"] = _id(values["id"]) if "id" in values else ""
     if date := str(fields.pop("date", "")).strip():
-        fields["date"] = iso_date(date)
+        fields["date"] = iso_date(date[:100])
     for side in SIDES:
         text = fields.setdefault(side, [])
         if isinstance(text, str):
             if len(text) > MAX_SIDE_CHARACTERS:
                 raise ValueError(f"the {side} side {excess([text])}")
-            fields[side], starts = sentences_and_starts(split_paragraphs(corpus_form(text)))
+            fields[side], starts = sentences_and_starts(map(corpus_form, split_paragraphs(_visible(text))))
             fields[f"{side}_paragraphs"] = starts
             if isinstance(title := fields.get(f"{side}_title"), str):
-                fields[f"{side}_title"] = corpus_form(title)
+                fields[f"{side}_title"] = corpus_form(_visible(title))
         elif not isinstance(text, list):
             raise ValueError(f"the {side} side must be text or a list of sentences, not {text!r:.40}")
     try:
@@ -46,6 +47,11 @@ def make_pair(values: dict[str, object]) -> Pair:
     _check_side("regular", pair.regular, pair.regular_paragraphs + [head.row for head in pair.subheadings])
     _check_side("easy", pair.easy, pair.easy_paragraphs)
     return pair
+
+
+def _visible(text: str) -> str:
+    """Without the padding of fixed-width exports and the invisible marks of text copied from the web."""
+    return _INVISIBLE.sub("", text).replace("\xa0", " ")
 
 
 def _check_side(side: str, sentences: list[str], rows: list[int]) -> None:
@@ -60,7 +66,7 @@ def _check_side(side: str, sentences: list[str], rows: list[int]) -> None:
 def _id(value: object) -> str:
     if isinstance(value, bool | list | dict):
         raise ValueError(f"the id must be text or a number, not {value!r:.40}")
-    if (isinstance(value, float) and abs(value) >= _LARGEST_EXACT_NUMBER) or _ROUNDED.fullmatch(str(value)):
+    if (isinstance(value, float) and abs(value) >= LARGEST_EXACT_NUMBER) or _ROUNDED.fullmatch(str(value)):
         raise ValueError(f"the id {value} has been rounded, as spreadsheets do; store the ids as text")
     text = "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
     if not text.strip():

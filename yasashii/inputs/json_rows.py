@@ -30,7 +30,11 @@ def json_rows(lines: Iterator[str], name: str, options: InputOptions) -> Iterato
                 columns = find_columns(keys, options)
             except ValueError as error:
                 raise InputError(place, str(error)) from None
-        yield Row(place, {field: record[keys[position]] for field, position in columns.items()})
+        values = {field: record[keys[position]] for field, position in columns.items()}
+        for field in ("regular_title", "regular_url"):  # someone else's "title" or "url" may hold anything
+            if field not in record and not isinstance(values.get(field), str):
+                values.pop(field, None)
+        yield Row(place, values)
 
 
 def _records(lines: Iterator[str], name: str) -> Iterator[tuple[str, object]]:

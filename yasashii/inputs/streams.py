@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from _typeshed import WriteableBuffer
 
 STANDARD_INPUT = "-"
-DECOMPRESSION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile)
+DECOMPRESSION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, OSError)  # gzip and bzip2 raise the last
 
 _HEAD_BYTES = 1 << 18
 # EUC-JP comes before CP932, which would accept most of it as half-width kana.
@@ -70,6 +70,8 @@ def open_bytes(source: StrPath) -> Iterator[Peeked]:
                 stream = Peeked(stack.enter_context(bz2.open(io.BufferedReader(stream))))
             yield stream
         except DECOMPRESSION_ERRORS as error:
+            if isinstance(error, OSError) and error.errno:  # the system's fault, not the file's
+                raise
             raise InputError(name, f"the compressed file is damaged or cut short ({error})") from None
 
 
@@ -88,8 +90,11 @@ def encoding_of(sample: bytes, chosen: str | None = None) -> str:
         from bs4 import UnicodeDammit
 
         whole_lines = len(sample) == _HEAD_BYTES and b"\0" not in sample and sample.rpartition(b"\n")[0]
-        found = UnicodeDammit(whole_lines or sample, user_encodings=_ENCODINGS).original_encoding or ""
-        if found in _ENCODINGS or found.startswith(("utf-16", "utf_16", "utf-32")):
+        # Latin-1 fits any bytes, and so ends the search before bs4 starts to guess.
+        found = UnicodeDammit(
+            whole_lines or sample, user_encodings=[*_ENCODINGS, "latin-1"]
+        ).original_encoding
+        if found and found != "latin-1":
             return found
     return "utf-8"
 

@@ -17,13 +17,16 @@ from yasashii.files import MAX_RECORD_BYTES
 from yasashii.inputs.columns import SIDES, AmbiguousColumns, find_columns
 from yasashii.inputs.fields import Row
 from yasashii.inputs.options import DEFAULT_OPTIONS, InputOptions
-from yasashii.limits import MAX_SIDE_CHARACTERS
+from yasashii.limits import MAX_COLUMNS, MAX_SIDE_CHARACTERS
 
 HEADER_ROWS = 30  # how far down the header may stand
 
 _SEPARATORS = "\t,;|"
 _PROSE = re.compile("[。．｡！？]|.{30}")
 _LIST = re.compile(r"""\[\s*["'].*["']\s*\]""", re.DOTALL)
+_STRUCTURE = ("regular_paragraphs", "easy_paragraphs", "subheadings")
+# Scripts write TSV with no quoting at all, which shows where text goes on after a closing quote.
+_LITERAL_QUOTE = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+"[^\t\n]')
 
 
 class Cells(NamedTuple):
@@ -50,6 +53,8 @@ def find_header(top: Sequence[Cells], name: str, options: InputOptions) -> Heade
     failure, widest = NoHeader(name, "there are no pairs here"), 0
     by_number = all((getattr(options, f"{side}_column") or "").isdecimal() for side in SIDES)
     for index, row in enumerate(top):
+        if len(row.cells) > MAX_COLUMNS:
+            raise InputError(row.place, f"a table may have {MAX_COLUMNS:,} columns at most")
         names = row.texts()
         filled = sum(map(bool, names))
         try:
@@ -91,8 +96,13 @@ def table_rows(rows: Iterable[Cells], header: Header, name: str) -> Iterator[Row
     used = header.columns.values()
     if unused := [title for position, title in enumerate(header.names) if title and position not in used]:
         logging.getLogger("yasashii").warning("%s: not using the columns %s", name, ", ".join(unused))
-    for row in itertools.islice(rows, header.rows, None):
+    for index, row in enumerate(rows):
         texts = row.texts()
+        if index < header.rows:
+            sides = [text for at, text in enumerate(texts) if at in (header.columns[side] for side in SIDES)]
+            if index + 1 < header.rows and len(sides) == len(SIDES) and all("。" in text for text in sides):
+                raise InputError(row.place, "this looks like a pair, but it stands above the header")
+            continue
         if not any(texts) or texts == header.names:  # joined files repeat the header
             continue
         if any(texts[header.width :]):
@@ -102,22 +112,19 @@ def table_rows(rows: Iterable[Cells], header: Header, name: str) -> Iterator[Row
                 "text that holds the separator needs double quotes around it",
             )
         texts += [""] * (header.width - len(texts))
-        values: dict[str, object] = {field: _value(texts[at]) for field, at in header.columns.items()}
-        if "id" in values:
-            at = header.columns["id"]
-            numeric = texts[at] and isinstance(row.cells[at], float)
-            values["id"] = row.cells[at] if numeric else unicodedata.normalize("NFC", texts[at])
-        yield Row(row.place, values)
+        yield Row(row.place, {field: _value(field, texts[at]) for field, at in header.columns.items()})
 
 
-def _value(cell: str) -> object:
-    """pandas and `datasets` write a list of sentences into a cell as JSON or as Python would."""
-    if len(cell) <= 2 * MAX_SIDE_CHARACTERS and (_LIST.fullmatch(cell) or re.fullmatch(r"\[[\d, ]*\]", cell)):
+def _value(field: str, cell: str) -> object:
+    if field == "id":  # a column of whole numbers turns to 1.0, 2.0 on its way through pandas
+        return re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFC", cell))
+    is_list = field in _STRUCTURE or (field in SIDES and (cell == "[]" or _LIST.fullmatch(cell)))
+    if is_list and len(cell) <= 2 * MAX_SIDE_CHARACTERS:  # as JSON, or as pandas writes it
         with contextlib.suppress(msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(cell)
         with contextlib.suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             # numpy leaves out the commas, and Python would then join the strings.
-            return ast.literal_eval(re.sub(r"'\s+'", "', '", cell))
+            return ast.literal_eval(re.sub(r"(?<=')\s+(?=')", ", ", cell))
     return cell
 
 
@@ -130,7 +137,7 @@ def delimited_rows(lines: Iterator[str], name: str, options: InputOptions) -> It
     first = next((line for line in top if line.strip()), "")
     for separator in sorted(_SEPARATORS, key=lambda mark: mark not in first):
         try:
-            header = find_header(list(_cells(top, separator, name, strict=False)), name, options)
+            header = find_header(list(_cells(iter(top), separator, name, strict=False)), name, options)
         except NoHeader as failure:
             failures.append(failure)
         else:
@@ -138,13 +145,22 @@ def delimited_rows(lines: Iterator[str], name: str, options: InputOptions) -> It
     raise failures[0]
 
 
-def _cells(lines: Iterable[str], separator: str, name: str, *, strict: bool) -> Iterator[Cells]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    line = 1
-    try:
-        for cells in reader:
-            yield Cells(f"{name}:{line}", cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        advice = 'a cell that starts with " must end with one, and double each " inside'
-        raise InputError(f"{name}:{line}", f"{error}; {advice}") from None
+def _cells(lines: Iterator[str], separator: str, name: str, *, strict: bool) -> Iterator[Cells]:
+    number = 1
+    for line in lines:
+        place = f"{name}:{number}"
+        if separator == "\t" and _LITERAL_QUOTE.search(line):
+            yield Cells(place, line.split(separator))
+            number += 1
+            continue
+        # A quoted cell may go on over more lines, which the reader then takes.
+        reader = csv.reader(
+            itertools.chain([line], lines), delimiter=separator, skipinitialspace=True, strict=strict
+        )
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            advice = 'a cell that starts with " must end with one, and double each " inside'
+            raise InputError(place, f"{error}; {advice}") from None
+        yield Cells(place, cells)
+        number += reader.line_num

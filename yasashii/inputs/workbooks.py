@@ -13,7 +13,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from yasashii.errors import InputError
-from yasashii.inputs.fields import Row
+from yasashii.inputs.fields import LARGEST_EXACT_NUMBER, Row
 from yasashii.inputs.options import InputOptions
 from yasashii.inputs.streams import DECOMPRESSION_ERRORS, Peeked
 from yasashii.inputs.tables import HEADER_ROWS, Cells, NoHeader, find_header, table_rows
@@ -49,8 +49,9 @@ def _open(file: IO[bytes], name: str) -> Any:  # noqa: ANN401  (openpyxl has no 
 def _sheet_rows(sheets: list[Any], name: str, options: InputOptions) -> Iterator[Row]:
     tables = []
     failures = []
-    for sheet in sheets:
-        if options.sheet in (None, sheet.title):
+    titled = any(sheet.title == options.sheet for sheet in sheets)
+    for number, sheet in enumerate(sheets, 1):
+        if options.sheet in (None, sheet.title if titled else str(number)):
             try:
                 top = list(itertools.islice(_cells(sheet, name), HEADER_ROWS))
                 tables.append((sheet, find_header(top, name, options)))
@@ -81,4 +82,9 @@ def _cells(sheet: Any, name: str) -> Iterator[Cells]:  # noqa: ANN401
             raise InputError(
                 place, "a cell is as long as Excel allows, so its text was cut; use CSV or JSONL"
             )
+        # A spreadsheet has already rounded a number this long. In this form it is refused as an id.
+        values = [
+            f"{value:E}" if isinstance(value, int | float) and abs(value) >= LARGEST_EXACT_NUMBER else value
+            for value in values
+        ]
         yield Cells(place, [unescape(value) if isinstance(value, str) else value for value in values])

@@ -26,13 +26,13 @@ def sentences_and_starts(paragraphs: Iterable[str]) -> tuple[list[str], list[int
     sentences: list[str] = []
     starts = []
     for paragraph in paragraphs:
-        if found := split_paragraph(paragraph):
+        if found := _split_paragraph(paragraph):
             starts.append(len(sentences))
             sentences += found
     return sentences, starts
 
 
-def split_paragraph(text: str) -> list[str]:
+def _split_paragraph(text: str) -> list[str]:
     inside = enclosed(text)
     has_kuten = "。" in text
     sentences = []
@@ -57,7 +57,9 @@ def _ends_sentence(text: str, start: int, marks: re.Match[str], has_kuten: bool)
     before, after = text[max(start, first - 8) : first], text[end : end + 1]
     after_latin = _ALPHANUMERIC.match(before[-1:])
     if stops.strip(".．"):  # ! or ?, which may belong to a name, an address or an unbracketed quotation
-        return not _QUOTED.match(text, end) and not (after_latin and stops.isascii() and not after.isspace())
+        return not _QUOTED.match(text, end) and not (
+            f"{before[-1:]}{stops}".isascii() and not after.isspace()
+        )
     if len(stops) > 1 or not before.strip():  # an ellipsis
         return False
     if not after_latin:
