@@ -12,6 +12,7 @@ Counts = dict[str, list[tuple[int | str, int]]]  # a `Tally` in JSON, whose keys
 
 NEIGHBOURS = 2  # sentences on each side of a source
 SCOPES = ("source", "near", "article")
+OVERLAP_ARTICLES = 4000  # tokenizing is most of the report's work, and more would only refine a decimal
 _CONTENT = ("名詞", "動詞-一般", "形容詞-一般", "形状詞-一般", "形状詞-タリ", "副詞")
 
 
@@ -44,10 +45,10 @@ class Tally(defaultdict[str, Counter[int | str]]):
             self["edit"].update(group.edits)
             sizes = [easy[row] for row in group.easy_rows], [regular[row] for row in group.regular_rows]
             self["group compression"][_percent(*sizes)] += 1
-        self._add_overlap(pair, alignment.links)
 
-    def _add_overlap(self, pair: Pair, links: list[list[int]]) -> None:
+    def add_overlap(self, pair: Pair, links: list[list[int]]) -> None:
         """Kikui's table 2, by token, with a linked easy sentence in place of a paragraph title."""
+        self["overlap"]["articles"] += 1
         regular = [[word.surface for word in _words(sentence)] for sentence in pair.regular]
         holders: dict[tuple[str, ...], list[int]] = {}
         wanted = []
@@ -76,6 +77,11 @@ class Tally(defaultdict[str, Counter[int | str]]):
         counts["article"] += len(held)
         counts["near"] += len(held) - sum(map(near.isdisjoint, held))
         counts["source"] += len(held) - sum(map(set(sources).isdisjoint, held))
+
+
+def overlap_stride(articles: int) -> int:
+    """N-grams are counted in one article in this many: a power of two, so that growth seldom changes it."""
+    return 1 << (articles // OVERLAP_ARTICLES).bit_length()
 
 
 def _percent(part: Iterable[int], whole: Iterable[int]) -> int:

@@ -146,10 +146,12 @@ def _overlap(tally: Tally) -> str:
         if counts["all"]:
             shares = [100 * counts[scope] / counts["all"] for scope in SCOPES]
             rows[label] = [f'<td class="share" style="--share:{x:.1f}%">{x:.1f}%</td>' for x in shares]
+    counted, articles = tally["overlap"]["articles"], tally["easy article"].total()
+    sample = f" From a sample of {counted:,} of the {articles:,} articles." * (counted < articles)
     return figure(
         "Easy n-grams that the source holds",
         "Word n-grams of linked easy sentences, counted by token and without punctuation. "
-        "The lower the share, the more was written anew.",
+        f"The lower the share, the more was written anew.{sample}",
         _table(("Linked sentences", f"With {NEIGHBOURS} on each side", "Whole article"), rows),
         wide=True,
     )

@@ -7,6 +7,7 @@ import msgspec
 from yasashii.build.articles import Job, decode_job
 from yasashii.build.corrections import correct
 from yasashii.build.report.measures import Counts, Tally
+from yasashii.build.signatures import text_key
 from yasashii.records import Alignment, Pair
 
 SHARD_ARTICLES = 32
@@ -54,7 +55,7 @@ class Summary(msgspec.Struct):
 Shard = list[tuple[tuple[str, str, Job], Fate]]
 
 
-def render_shard(named: tuple[str, Shard]) -> tuple[str, list[bytes]]:
+def render_shard(stride: int, named: tuple[str, Shard]) -> tuple[str, list[bytes]]:
     """The shard's name and the values of its file: its `Summary`, then each `Article`."""
     name, shard = named
     tally = Tally()
@@ -83,6 +84,8 @@ def render_shard(named: tuple[str, Shard]) -> tuple[str, list[bytes]]:
         tally["corrections"]["stale"] += len(corrected.drops)
         if fate.split != LEFT_OUT:
             tally.add_article(pair, corrected.alignment, job.min_confidence)
+            if text_key(pair.id) % stride == 0:
+                tally.add_overlap(pair, corrected.alignment.links)
     return name, [msgspec.json.encode(value) for value in (Summary(entries, tally.counts()), *articles)]
 
 

@@ -1,5 +1,6 @@
 """The report stage: a static page that shows a corpus folder and saves corrections to it."""
 
+import functools
 import hashlib
 import itertools
 from collections import defaultdict
@@ -12,7 +13,7 @@ import msgspec
 from yasashii.build.corrections import read_corrections
 from yasashii.build.folder import Folder, open_folder, stage_key
 from yasashii.build.report.data_files import DataFiles
-from yasashii.build.report.measures import Tally
+from yasashii.build.report.measures import Tally, overlap_stride
 from yasashii.build.report.page import refuse_foreign_page, render_page
 from yasashii.build.report.shards import LEFT_OUT, SHARD_ARTICLES, Fate, Shard, Summary, render_shard
 from yasashii.build.stage import read_jobs
@@ -87,7 +88,8 @@ def _write_shards(
         (placed, fates.get(decode_record(placed[2].pair, Named, placed[0]).id, Fate()))
         for placed in progress(jobs, "report", folder.manifest.pairs)
     )
-    code = stage_key(_CODE)
+    stride = overlap_stride(folder.manifest.pairs)
+    code = stage_key(_CODE, stride)
     names: list[str] = []
 
     def missing() -> Iterator[tuple[str, Shard]]:
@@ -96,7 +98,7 @@ def _write_shards(
             if not data.holds(names[-1]):
                 yield names[-1], shard
 
-    for name, values in workers.map(render_shard, missing(), batch_size=1):
+    for name, values in workers.map(functools.partial(render_shard, stride), missing(), batch_size=1):
         data.write(name, values)
     return names
 
@@ -142,7 +144,7 @@ def _name(*inputs: object) -> str:
 
 def _notes(folder: Folder, built: bool, tally: Tally) -> Iterator[str]:
     if not built:
-        yield "The corpora were not built from these alignments, so there are no splits. Run `yasashii build`."
+        yield "The corpora were not built from these alignments, so no splits show. Run `yasashii build`."
     elif folder.digest(CORRECTIONS) != folder.manifest.inputs.get(Path(CORRECTIONS).stem):
         yield f"{CORRECTIONS} has changed since the corpora were built. `yasashii build` applies it."
     if stale := tally["corrections"]["stale"]:

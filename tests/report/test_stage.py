@@ -1,5 +1,7 @@
 """Writing the report, and the figures in it."""
 
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 from corpus_folders import aligned, article, snapshot, write_inputs
@@ -61,7 +63,7 @@ def test_the_figures_count_the_corrected_corpus(tmp_path):
 
 def overlap(regular, easy, links):
     pair, tally = article("a", regular=regular, easy=easy), Tally()
-    tally.add_article(pair, aligned(pair, links=links), 0)
+    tally.add_overlap(pair, links)
     units = ("whole", "1", "2", "3", "content")
     return {unit: [tally[f"overlap {unit}"][scope] for scope in (*SCOPES, "all")] for unit in units}
 
@@ -81,6 +83,14 @@ def test_overlap_is_counted_by_token_in_three_scopes():
 def test_a_copied_sentence_is_wholly_in_its_source(regular, data):
     row = data.draw(st.integers(0, len(regular) - 1))
     assert all(len(set(counts)) == 1 for counts in overlap(regular, [regular[row]], [[row]]).values())
+
+
+def test_a_large_corpus_says_that_its_ngrams_are_sampled(tmp_path, monkeypatch):
+    pairs, title = [article(f"a{number}") for number in range(40)], "Easy n-grams that the source holds"
+    assert "sample" not in figures(reported(tmp_path, pairs))[title].text
+    monkeypatch.setattr("yasashii.build.report.measures.OVERLAP_ARTICLES", 40)
+    write_report(tmp_path, workers=Workers(1))
+    assert 10 < int(re.search(r"sample of (\d+) of the 40 ", figures(tmp_path)[title].text)[1]) < 30
 
 
 def test_a_rerun_redoes_only_what_changed(tmp_path):
