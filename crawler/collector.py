@@ -65,7 +65,9 @@ class Collector:
         self._tried.add(address)
         known_bad = bool(self._failures(address)) and address.side in self._working
         for url in dict.fromkeys(urls):
-            attempt = self._source.fetch(Target(address, url), published)
+            target = Target(address, url)
+            known = identify(url) == address
+            attempt = self._source.fetch(target, published) if known else target.failed(url, "unknown_link")
             if attempt.reply.outcome not in ABSENT:
                 break
         reply = self._store.add(*attempt)
@@ -82,9 +84,12 @@ class Collector:
         elif (failures := self._failures(easy)) and failures[-1].outcome in ABSENT:
             return {}
         links: dict[Address, list[str]] = {}
-        for link in [entry.regular_url, *(version.link for version in versions[-1:])]:
+        named = list(filter(None, [entry.regular_url, *(version.link for version in versions[-1:])]))
+        for link in named:
             if (address := identify(link)) and address.side == "regular":
                 links.setdefault(address, []).append(link)
+        if named and not links:  # a failure, or a new form of address would end all pairs in silence
+            return {Address("regular", named[0]): named[:1]}
         if self._wishes.exact and entry.regular_url:
             return {address: urls for address, urls in links.items() if entry.regular_url in urls}
         return links
@@ -116,7 +121,7 @@ class Collector:
         for reply in self._store.history(*address):
             if reply.outcome == GOOD:
                 failures.clear()
-            elif self._source.archived == _is_archive(reply.source):
+            elif reply.outcome == "unknown_link" or self._source.archived == _is_archive(reply.source):
                 failures.append(reply)
         return failures
 

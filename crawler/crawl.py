@@ -77,6 +77,7 @@ def crawl(
             collector = Collector(pages, source, wishes)
             entries: Iterable[Entry]
             if released is not None:
+                pages.add_entries([entry for entry in released if collector.date_of(entry.id)])
                 entries = _in_order(released, collector, wishes.period)
             elif isinstance(source, Wayback):
                 entries = source.entries(wishes.period, collector.date_of)
@@ -91,6 +92,8 @@ def _in_order(entries: Iterable[Entry], collector: Collector, period: Period) ->
     wanted = [entry for entry in entries if period.admits(entry.published)]
     due = sorted(filter(collector.is_due, wanted), key=lambda entry: entry.published, reverse=True)
     log.info("%d articles listed, %d with pages to fetch", len(wanted), len(due))
+    if not wanted:
+        log.warning("no listed article is in that period; NHK lists about a year, and --wayback finds older")
     return sorted(due, key=collector.has_failed)
 
 
@@ -102,7 +105,9 @@ def _collect(
     for entry in entries:
         if count == limit:
             break
-        if wishes.exact:  # the release's link may be one that only a listing gave
+        # A release's link may be one that only a listing gave. Storing them all at the start would leave
+        # an interrupted release to the daily crawl.
+        if wishes.exact:
             store.add_entries([entry])
         if replies := collector.collect(entry):
             date = entry.published[:10] or collector.date_of(entry.id)

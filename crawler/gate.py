@@ -21,6 +21,7 @@ With make, these are COOKIES=FILE and OUTSIDE_JAPAN=1. Articles from before Octo
 Wayback Machine (--wayback)."""
 
 _TOKEN = "z_at"
+_JWT = "eyJ"  # how every JSON Web Token starts
 _AUTHORISATIONS = 2  # the first token and one renewal: more in a row draws 403
 _EXCHANGE = Scope((*NHK_HOSTS, ".ac1.nhk"))
 # The area values are the site's own defaults for readers abroad.
@@ -102,6 +103,7 @@ class Gate:
 
     def _note_secrets(self) -> None:
         for cookie in self._client.cookies:
-            # Short values, such as an area code, also occur in articles.
-            if len(cookie.value or "") >= (8 if cookie.name == _TOKEN else 32):
-                self._secrets.add(str(cookie.value).encode())
+            value = cookie.value or ""
+            # Tokens only: another cookie may hold an address or an area code that a page holds too.
+            if len(value) >= 8 and (cookie.name.startswith("z_") or value.startswith(_JWT)):
+                self._secrets.add(value.encode())

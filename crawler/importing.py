@@ -3,8 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -23,6 +22,7 @@ from yasashii.inputs.folders import files_under
 from yasashii.parallel import Workers, progress
 
 _EVERY_CORE = Workers()
+_PAGES_A_TRANSACTION = 64
 _WARC_NAME = re.compile(r"\.warc(?:\.gz)?$", re.IGNORECASE)
 _FROM_HOST = re.compile(r"(?:^|/)((?:\w+\.)+nhk(?:\.or\.jp)?/[^?#]*)")
 
@@ -46,35 +46,55 @@ def import_pages(
             raise InputError(path, "this is a database, not saved pages; name the page store with --store")
     added = known = 0
     skipped: Counter[str] = Counter()
-    with ExitStack() as stack:
-        opened: Store | None = None
-        found = progress((page for path in paths for page in _found(path)), "import")
-        for result in workers.map(_judged, found, batch_size=16):
-            if isinstance(result, str):
-                skipped[result] += 1
-                continue
-            # Only now, so that a mistaken import leaves no empty store for `make` to build from.
-            opened = opened or stack.enter_context(open_store(store, create=True))
-            if _holds(opened, result):
-                known += 1
-            else:
-                opened.add(*result)
-                added += 1
+    faults: list[InputError] = []
+    for batch in _batches(_found_in(paths, faults), workers, skipped):
+        # Opened only now, so that a mistaken import leaves no empty store for `make` to build from.
+        with open_store(store, create=True) as opened, opened.together():
+            for page in batch:
+                if _holds(opened, page):
+                    known += 1
+                else:
+                    opened.add(*page)
+                    added += 1
+    if faults:
+        raise YasashiiError(
+            "\n".join([*map(str, faults), f"The {added + known:,} readable pages are in {store}."])
+        )
     if not added + known:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.most_common()) or "no pages"
         raise YasashiiError(f"{', '.join(map(str, paths))}: found no article to import ({reasons})")
     return ImportSummary(added, known, dict(skipped.most_common()))
 
 
-def _found(path: Path) -> Iterator[FoundPage]:
-    if is_warc(path):
-        yield from warc_pages(path)
-        return
-    for name, data, fault in saved_pages(path):
-        yield FoundPage(name, data, failure="unreadable" if fault else "")
-    if path.is_dir():
-        for name in filter(_WARC_NAME.search, files_under(path)):
-            yield from warc_pages(path / name)
+def _batches(found: Iterator[FoundPage], workers: Workers, skipped: Counter[str]) -> Iterator[list[Attempt]]:
+    batch: list[Attempt] = []
+    for result in workers.map(_judged, progress(found, "import"), batch_size=16):
+        if isinstance(result, str):
+            skipped[result] += 1
+            continue
+        batch.append(result)
+        if len(batch) == _PAGES_A_TRANSACTION:
+            yield batch
+            batch = []
+    if batch:
+        yield batch
+
+
+def _found_in(paths: Iterable[Path], faults: list[InputError]) -> Iterator[FoundPage]:
+    """A damaged file costs neither the pages before the damage nor the other files."""
+    for path in paths:
+        try:
+            if is_warc(path):
+                yield from warc_pages(path)
+                continue
+            for name, data, fault in saved_pages(path):
+                yield FoundPage(name, data, failure="unreadable" if fault else "")
+        except InputError as error:
+            faults.append(error)
+        if path.is_dir():
+            yield from _found_in(
+                (path / name for name in files_under(path) if _WARC_NAME.search(name)), faults
+            )
 
 
 def _judged(page: FoundPage) -> Attempt | str:

@@ -1,8 +1,6 @@
 """Lists of articles to fetch: NHK's news-list.json, and a corpus release."""
 
-import itertools
 import logging
-from typing import TypeVar
 
 import msgspec
 
@@ -11,9 +9,7 @@ from yasashii.crawler.articles import japan_time
 from yasashii.crawler.store import Entry
 from yasashii.errors import InputError, YasashiiError
 from yasashii.files import StrPath
-from yasashii.inputs.streams import open_bytes, text_lines
-
-T = TypeVar("T")
+from yasashii.release_records import Addressed, read_articles
 
 log = logging.getLogger(__name__)
 
@@ -23,13 +19,6 @@ class _Listed(msgspec.Struct):
     # Not news_publication_time, which moves when an article is published again.
     news_prearranged_time: str | None = None
     news_web_url: str | None = None
-
-
-class _Released(msgspec.Struct):
-    id: str
-    date: str | None = None
-    easy_url: str | None = None
-    regular_url: str | None = None
 
 
 def listed_entries(url: str, body: bytes) -> list[Entry]:
@@ -62,26 +51,12 @@ def _listed(day: str, item: msgspec.Raw) -> Entry | None:
 def released_entries(path: StrPath) -> list[Entry]:
     """The articles of a release that came from NHK. A release may also hold pairs with no address."""
     entries = []
-    with open_bytes(path) as stream:
-        numbered = enumerate(text_lines(stream, str(path), None), 1)
-        lines = ((f"{path}:{number}", line) for number, line in numbered if line.strip())
-        for place, line in itertools.islice(lines, 1):
-            if "easy_url" in _decoded(place, line, dict[str, object]):
-                raise InputError(place, "not a release: the header line is missing")
-        for place, line in lines:
-            record = _decoded(place, line, _Released)
-            url, link = clean_link(record.easy_url or ""), clean_link(record.regular_url or "")
-            if (address := identify(url)) and address.side == "easy":
-                entries.append(Entry(address.id, japan_time(record.date or ""), url, link))
-            else:
-                log.warning("%s: %r has no address at NHK", place, record.id)
+    for number, record in read_articles(path, Addressed):
+        url, link = clean_link(record.easy_url or ""), clean_link(record.regular_url or "")
+        if (address := identify(url)) and address.side == "easy":
+            entries.append(Entry(address.id, japan_time(record.date or ""), url, link))
+        else:
+            log.warning("%s:%d: %r has no address at NHK", path, number, record.id)
     if not entries:
         raise InputError(path, "this release names no article at NHK")
     return entries
-
-
-def _decoded(place: str, line: str, kind: type[T]) -> T:
-    try:
-        return msgspec.json.decode(line, type=kind)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(place, f"not a line of a release: {error}") from None

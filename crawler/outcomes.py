@@ -36,6 +36,7 @@ MEANINGS = {
     **PASSING,
     **UNREAD,
     **ABSENT,
+    "unknown_link": "the link to it has no known form",
     "too_large": "the reply is over the size limit",
     "redirect_loop": "the redirects do not end",
     "http_error": "the server rejected the request",

@@ -39,18 +39,19 @@ def status(store: StrPath = DEFAULT_STORE) -> StoreStatus:
     good = [reply for reply in replies if reply.outcome == GOOD]
     pages = {Address(reply.side, reply.id) for reply in good}
 
-    links: defaultdict[str, set[Address | None]] = defaultdict(set)
+    links: defaultdict[str, set[str]] = defaultdict(set)
     listed_dates = {}
     for entry in entries:
-        links[entry.id].add(identify(entry.regular_url))
+        links[entry.id].add(entry.regular_url)
         listed_dates[entry.id] = entry.published
     dates = {}
     for reply in good:
         if reply.side == "easy":
-            links[reply.id].add(identify(reply.link))
+            links[reply.id].add(reply.link)
             dates[reply.id] = reply.date or listed_dates.get(reply.id, "")
     regular = {page for page in pages if page.side == "regular"}
-    months = Counter(date[:7] or "unknown" for id, date in dates.items() if links[id] & regular)
+    paired = [id for id in dates if not regular.isdisjoint(map(identify, links[id]))]
+    months = Counter(dates[id][:7] or "unknown" for id in paired)
 
     failures = Counter((reply.side, reply.outcome, reply.status) for reply in unresolved(replies).values())
     return StoreStatus(

@@ -8,7 +8,7 @@ import hashlib
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
 import msgspec
@@ -105,6 +105,10 @@ class Store:
             )
         return reply
 
+    def together(self) -> AbstractContextManager[None]:
+        """Make the additions in a block one transaction, which spares a wait for the disk at each."""
+        return _transaction(self._connection)
+
     def add_entries(self, entries: Sequence[Entry]) -> None:
         with _transaction(self._connection):
             self._connection.executemany(
@@ -158,6 +162,9 @@ def _check_format(path: StrPath, connection: sqlite3.Connection) -> None:
 
 @contextmanager
 def _transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    if connection.in_transaction:
+        yield
+        return
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         yield

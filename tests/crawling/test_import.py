@@ -105,3 +105,13 @@ def test_a_mistaken_import_leaves_no_store(tmp_path, store):
     with pytest.raises(InputError, match="no such file"):
         import_pages(tmp_path / "missing", store)
     assert not store.exists()
+
+
+def test_the_pages_before_the_damage_are_kept(tmp_path, store, pairs):
+    story = old_story(1)
+    pages = [(story.old_easy_url, story.easy_page()), (story.link, story.regular_page())] * 2
+    data = warc([(url, "2019-05-11T00:00:00Z", "200 OK", page) for url, page in pages])
+    (tmp_path / "cut.warc").write_bytes(data[:-100])
+    with pytest.raises(YasashiiError, match="3 readable pages"):
+        import_pages(tmp_path / "cut.warc", store)
+    assert list(pairs()) == [story.id]

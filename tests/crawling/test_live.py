@@ -203,3 +203,13 @@ def test_progress_summary_and_status(nhk, mirror, command, store, capsys):
     lines = [line.split() for line in capsys.readouterr().out.splitlines()]
     assert ["2026-10", "1"] in lines and ["2026-11", "2"] in lines
     assert lines[-1][:3] == ["1", "regular", "gone:"]
+
+
+def test_a_new_form_of_link_is_an_error_and_is_not_followed(nhk, mirror, run, failures):
+    story = new_story(1)
+    story.link = "https://news.web.nhk/stories/1"
+    nhk.publish(story)
+    with pytest.raises(YasashiiError, match="unknown_link"):
+        run()
+    assert not mirror.asked("/stories/")
+    assert (run().articles, failures()) == (0, {("regular", "unknown_link"): 1})

@@ -179,7 +179,11 @@ def test_a_release_cannot_send_the_crawler_elsewhere(nhk, mirror, run, failures,
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("", "no article"), ("{}\n\n{oops", ":3: not a line"), ('{"id": "a", "easy_url": ""}', "header")],
+    [
+        ('{"format": 1}', "no article"),
+        ('{"format": 1}\n\n{oops', ":3: not a line"),
+        ('{"id": "a", "easy_url": ""}', "header"),
+    ],
 )
 def test_a_faulty_release_is_refused(run, tmp_path, text, message):
     (tmp_path / "release.jsonl").write_text(text)
