@@ -36,7 +36,7 @@ class ArticleView {
     this.#terms = terms;
     this.#history = [];
     const span = (row, start, end) => ({ row, start, end });
-    this.#phrases = article.phrases.map((values) => ({
+    this.#phrases = JSON.parse(article.phrases).map((values) => ({
       regular: span(...values),
       easy: span(...values.slice(3)),
       reworded: values[6] === 1,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 _WIDTH, _HEIGHT = 400, 190
-_LEFT, _TOP, _BOTTOM, _RIGHT = 44, 10, 22, 12
+_LEFT, _TOP, _BOTTOM, _RIGHT = 56, 10, 22, 12
 _BAR_HEIGHT = 26
 
 
@@ -70,7 +70,7 @@ def bars(counts: Mapping[str, int], colour: str, whole: int = 0) -> str:
     top = max(counts.values(), default=0)
     if not top:
         return nothing()
-    left, room = 150, _WIDTH - 150 - 96
+    left, room = 150, 140
     marks, tips = [], []
     for number, (label, count) in enumerate(counts.items()):
         y, length = number * _BAR_HEIGHT, room * count / top

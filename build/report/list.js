@@ -24,9 +24,11 @@ class ArticleList {
     this.#entries = [...catalogue.entries.values()];
     this.#judgements = judgements;
     this.#search = new Search(catalogue.shards, () => {
+      if (!this.terms.length) return;
       this.narrow();
       if (!this.isSearching) onSearched();
     });
+    byId("search").onfocus = () => this.#search.prepare();
     byId("previous-page").onclick = () => this.#turn(-1);
     byId("next-page").onclick = () => this.#turn(1);
   }

@@ -114,7 +114,7 @@ def _lengths(title: str, regular: Values, easy: Values) -> str:
 
 def _histogram(series: Mapping[str, Values], colours: Sequence[str], unit: str = "") -> str:
     """The last column takes the long tail."""
-    step = round_step(max(_quantile(values, 0.98) + 1 for values in series.values()) / _BINS)
+    step = round_step(max(_quantile(values, 0.9) + 1 for values in series.values()) / _BINS)
     names = [f"{step * column:,}–{step * (column + 1) - 1:,}{unit}" for column in range(_BINS)]
     names.append(f"{step * _BINS:,}{unit} or more")
     ticks: dict[float, str] = {column: f"{step * column:,}{unit}" for column in range(0, _BINS + 1, 5)}

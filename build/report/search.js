@@ -1,4 +1,4 @@
-// Full-text search. The text is read on the first search, a few files at a time.
+// Full-text search. The text is read once the search box is entered, a few files at a time.
 
 const FILES_AT_ONCE = 8;
 
@@ -18,11 +18,12 @@ class Search {
   /** The entries read so far that hold every one of the folded `terms`. */
   among(entries, terms) {
     if (!terms.length) return entries;
-    if (!this.#started) this.#readAll();
+    this.prepare();
     return entries.filter((entry) => terms.every((term) => this.#texts.get(entry)?.includes(term)));
   }
 
-  async #readAll() {
+  async prepare() {
+    if (this.#started) return;
     this.#started = true;
     const queue = this.#shards.values();
     const reader = async () => {

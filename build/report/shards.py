@@ -39,7 +39,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
 class Article(msgspec.Struct):
     pair: Pair
     links: list[list[int]]  # the aligner's
-    phrases: list[tuple[int, ...]]  # the regular span, the easy span, and 1 for a paraphrase
+    phrases: str  # JSON in a string, which a search need not parse
     number_conflicts: list[int]
     flags: list[str]
     fate: Fate
@@ -76,7 +76,7 @@ def render_shard(stride: int, named: tuple[str, Shard]) -> tuple[str, list[bytes
                 stale=[n for n, one in enumerate(job.corrections) if correct(pair, alignment, [one]).drops],
             )
         )
-        phrases = list(_phrases(alignment))
+        phrases = msgspec.json.encode(list(_phrases(alignment))).decode()
         flags: list[str] = list(alignment.flags)
         articles.append(Article(pair, alignment.links, phrases, alignment.number_conflicts, flags, fate))
         tally[f"month {fate.split}"][(pair.date or "")[:7]] += 1
@@ -90,5 +90,6 @@ def render_shard(stride: int, named: tuple[str, Shard]) -> tuple[str, list[bytes
 
 
 def _phrases(alignment: Alignment) -> Iterator[tuple[int, ...]]:
+    """The regular span, the easy span, and 1 for a paraphrase."""
     for phrase in alignment.phrases:
         yield *phrase.regular, *phrase.easy, int(phrase.kind == "paraphrase")

@@ -181,12 +181,16 @@ def test_articles_load_on_demand_and_search_reads_them_all(tmp_path, visit):
     pairs[129].regular[3] = "𠮷の ＮＨＫのｶﾞｽです。"
     report = visit(reported(tmp_path, pairs))
     assert len(report.loaded) == 2  # the page and the catalogue
-    report.press("/")
+    report.page.click("#show-articles")
     report.page.wait_for_selector("#easy .sentence")
     assert len(report.loaded) == 3
     assert len(report.texts("#list a")) == 50
     report.page.click("#next-page")
     assert report.texts("#count") == ["51–100 of 130 articles"]
+    report.page.click("#show-overview")
+    report.page.wait_for_selector("#overview")
+    report.press("/")
+    expect(report.page.locator("#search")).to_be_focused()
     assert report.search("nowhere") == []
     assert report.search("題12 a120") == ["題120"]
     assert report.search("ガス　のnhk") == ["題129"]
