@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -45,7 +46,7 @@ class ReleaseSummary:
 
 
 def release(folder: StrPath, output: StrPath | None = None) -> ReleaseSummary:
-    """Write the release of a corpus folder to `output`: JSON Lines, gzipped if the name ends in .gz."""
+    """Write the release of a corpus folder to `output` or "-": JSON Lines, gzipped if so named."""
     require_corpora(folder)
     target = Path(folder, DEFAULT_NAME) if output is None else Path(output)
     with open_folder(folder) as opened:
@@ -160,7 +161,7 @@ def _refuse_telling_names(pair: Pair, place: str) -> None:
 
 def _write(target: Path, header: Header, articles: Iterable[ReleasedArticle]) -> None:
     with ExitStack() as stack:
-        file = stack.enter_context(atomic_write(target))
+        file = sys.stdout.buffer if target == Path("-") else stack.enter_context(atomic_write(target))
         write = file.write
         if target.suffix.lower() == ".gz":
             # Without a name or time, so that equal releases have equal bytes.

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 
@@ -29,7 +29,7 @@ class Header(Opening, kw_only=True):
     min_confidence: float  # the threshold in force
     snow: list[str]  # a digest of the pairs in each SNOW file
     counts: dict[str, dict[str, int]]  # rows, by corpus and split
-    files: dict[str, str]  # the SHA-256 of each corpus file
+    files: Annotated[dict[str, str], msgspec.Meta(min_length=1)]  # the SHA-256 of each corpus file
 
 
 class Addressed(msgspec.Struct, kw_only=True):

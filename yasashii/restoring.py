@@ -33,9 +33,10 @@ from yasashii.inputs.snow import snow_files
 from yasashii.locations import SAMPLE_NAME
 from yasashii.parallel import Workers, progress
 from yasashii.pipeline import PARSER_CODE, source_name
-from yasashii.records import Alignment, ArticleLabels, Drop, Method, Pair
+from yasashii.records import Alignment, ArticleLabels, Drop, Method, Pair, Subheading
 from yasashii.release_records import Header, ReleasedArticle, read_articles, read_header
 from yasashii.sample import SAMPLE
+from yasashii.text.normalize import corpus_form
 
 MISSING = "missing.jsonl"
 
@@ -50,10 +51,7 @@ class RestoreSummary:
     version: str  # of the tool that made the release
     missing: list[Drop]  # what the reader lacks or holds in another version, as in missing.jsonl
     differing: list[str]  # files, or else articles, that came out wrong although their text was right
-
-    @property
-    def identical(self) -> bool:
-        return not self.missing and not self.differing
+    identical: bool  # every corpus file has the released digest; an article in no corpus may be missing
 
 
 def restore(
@@ -100,8 +98,11 @@ def restore(
             _build(folder, header, missing, workers)
             manifest.stages["restore"] = key()
         missing = list(read_records(folder.current(MISSING), Drop))
-        differing = _differing(folder, release, header, complete=not missing)
-        return RestoreSummary(folder.commit(), header.articles or 0, header.version, missing, differing)
+        built = corpus_digests(manifest)
+        unequal = [name for name in header.files if header.files[name] != built.get(name)]
+        differing = _differing_articles(folder, release) if unequal and missing else unequal
+        released = header.articles or 0
+        return RestoreSummary(folder.commit(), released, header.version, missing, differing, not unequal)
 
 
 def _shelve(shelf: Shelf, folder: Folder, source: StrPath, options: InputOptions, workers: Workers) -> _Held:
@@ -112,7 +113,9 @@ def _shelve(shelf: Shelf, folder: Folder, source: StrPath, options: InputOptions
         summary = parse(source, pairs, options=options, workers=workers, cache=pages)
         for pair in read_records(pairs, Pair):
             held.add(("pair", pair.id))
-            shelf.add(() if summary.pages else sides(pair))
+            if not summary.pages:
+                # A list of sentences keeps its own widths, whereas a release from pages has uniform ones.
+                shelf.add([*sides(pair), *map(_in_corpus_form, sides(pair))])
     finally:
         pairs.unlink(missing_ok=True)
     folder.outcome.notes += summary.faults
@@ -124,6 +127,11 @@ def _shelve(shelf: Shelf, folder: Folder, source: StrPath, options: InputOptions
                     body = page.body
                     shelf.add([Text(body.sentences, body.paragraphs, page.title, body.subheadings)])
     return held
+
+
+def _in_corpus_form(text: Text) -> Text:
+    headings = [Subheading(heading.row, corpus_form(heading.text)) for heading in text.subheadings]
+    return Text(list(map(corpus_form, text.sentences)), [], text.title and corpus_form(text.title), headings)
 
 
 def _write_inputs(folder: Folder, release: StrPath, method: Method, shelf: Shelf, held: _Held) -> list[Drop]:
@@ -240,10 +248,8 @@ def _build(folder: Folder, header: Header, missing: list[Drop], workers: Workers
     build_stage(folder, workers)
 
 
-def _differing(folder: Folder, release: StrPath, header: Header, *, complete: bool) -> list[str]:
-    if complete:
-        built = corpus_digests(folder.manifest)
-        return [name for name, digest in header.files.items() if built.get(name) != digest]
+def _differing_articles(folder: Folder, release: StrPath) -> list[str]:
+    """With articles missing no whole file can match, but each restored article's rows must."""
     digests = rows_digests(folder)
     return [
         article.id

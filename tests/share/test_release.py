@@ -80,6 +80,13 @@ def test_restore_gives_the_same_bytes_from_a_larger_shuffled_copy(tmp_path, opti
     assert snapshot(tmp_path / "reader")["pairs.jsonl"] == snapshot(tmp_path / "author")["pairs.jsonl"]
 
 
+def test_articles_outside_the_dates_are_listed_but_not_needed(tmp_path):
+    file = make(tmp_path / "author", since="2019-01-08", until="2019-01-31")
+    summary = restore(file, own_copy(tmp_path, collection()[7:9]), tmp_path / "reader")
+    assert (summary.identical, len(summary.missing)) == (True, 8)
+    assert corpora(tmp_path / "reader") == corpora(tmp_path / "author")
+
+
 def test_a_release_holds_no_text_and_no_path(released, tmp_path):
     assert released.read_bytes().isascii()
     assert b"\\u" not in released.read_bytes()
@@ -105,6 +112,14 @@ def test_other_ids_and_other_sentence_breaks_do_not_matter(released, tmp_path):
         pair.id, pair.easy = f"mine-{pair.id}", ["".join(pair.easy)]
     assert restore(released, own_copy(tmp_path, pairs), tmp_path / "reader").identical
     assert corpora(tmp_path / "reader") == corpora(tmp_path / "author")
+
+
+def test_a_copy_in_other_widths_serves(tmp_path):
+    build_corpora(
+        write_inputs(tmp_path / "author", [article("a", easy=["3人のガイドです。"], easy_title="A")])
+    )
+    source = own_copy(tmp_path, [article("a", easy=["３人のｶﾞｲﾄﾞです。"], easy_title="Ａ")])
+    assert restore(release(tmp_path / "author").path, source, tmp_path / "reader").identical
 
 
 @given(st.lists(st.text(), min_size=1), st.none() | st.text(min_size=1), st.lists(st.text(), max_size=3))
@@ -221,6 +236,11 @@ def test_a_folder_that_is_out_of_date_is_not_released(released, tmp_path):
     assert snapshot(author) == before
     build_corpora(author)
     assert release(author, released).written
+
+
+def test_a_release_can_be_piped(released, tmp_path, capsysbinary):
+    assert main(["release", str(tmp_path / "author"), "-o", "-"]) == 0
+    assert capsysbinary.readouterr().out == released.read_bytes()
 
 
 def test_gzip_goes_by_the_name_and_is_reproducible(released, tmp_path):

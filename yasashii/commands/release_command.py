@@ -1,4 +1,5 @@
 import argparse
+import sys
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,10 @@ def run(arguments: argparse.Namespace) -> None:
 
     from yasashii.build.release import release
 
-    summary = release(arguments.folder, arguments.output)
+    output = "-" if arguments.output == "/dev/stdout" else arguments.output
+    summary = release(arguments.folder, output)
     state = "" if summary.written else "up to date, "
-    print(f"{summary.path}: {state}{summary.articles:,} articles without their text")
+    print(
+        f"{summary.path}: {state}{summary.articles:,} articles without their text",
+        file=sys.stderr if output == "-" else sys.stdout,
+    )

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="your copy of SNOW, if the release was made with it",
     )
-    parser.add_argument("--strict", action="store_true", help="exit with 1 if anything is missing or changed")
+    parser.add_argument("--strict", action="store_true", help="exit with 1 if the corpora are incomplete")
     add_worker_options(parser)
     add_input_options(parser)
 
@@ -65,4 +65,4 @@ def run(arguments: argparse.Namespace) -> int:
             f"({', '.join(summary.differing[:_SHOWN])}): {cause}",
             file=sys.stderr,
         )
-    return int(bool(summary.differing or (arguments.strict and summary.missing)))
+    return int(bool(summary.differing or (arguments.strict and not summary.identical)))
