@@ -7,8 +7,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
-
 from yasashii.build.articles import Job
 from yasashii.build.corrections import read_corrections
 from yasashii.build.export_csv import MAX_CELL, write_csv
@@ -20,6 +18,7 @@ from yasashii.corpus_records import (
     CORPORA,
     CORRECTIONS,
     SPLITS,
+    Row,
     SimplificationRow,
     Split,
     corpus_file,
@@ -36,11 +35,7 @@ _MOSES = {"complex": "{0.source}", "simple": "{0.target}", "ids": "{0.id}"}
 _PHARAOH = {"tokens": "{0.source} ||| {0.target}", "align": "{0.links}", "ids": "{0.id}"}
 
 
-class _Named(msgspec.Struct):
-    id: str
-
-
-class _Example(_Named):
+class _Example(Row):
     source: str
     target: str
 
@@ -113,7 +108,7 @@ class Exporter:
         jobs = read_jobs(folder, corrections, 0, set())
         for article, group in itertools.groupby(rows, operator.attrgetter("article")):
             placed = next(
-                (job for job in jobs if decode_record(job[2].pair, _Named, job[0]).id == article), None
+                (job for job in jobs if decode_record(job[2].pair, Row, job[0]).id == article), None
             )
             if placed is None:
                 raise InputError(

@@ -11,8 +11,8 @@ from yasashii.build.corrections import correct
 from yasashii.corpus_records import SimplificationRow
 from yasashii.errors import InputError
 from yasashii.records import Span
-from yasashii.text.normalize import corpus_form
-from yasashii.text.tokens import tokenize
+from yasashii.text.normalize import corpus_form, traced_comparison_form
+from yasashii.text.tokens import analyse, tokenize
 
 # Moses reads these as factors, markup and nonterminals. Its deescape-special-chars.perl undoes this.
 _ESCAPES = str.maketrans({"&": "&amp;", "|": "&#124;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;"})
@@ -66,11 +66,14 @@ class _Joined:
 
 
 def tokenized(segment: Segment) -> Segment:
-    source, target = (
-        _line([text[start:end] for _, start, end in tokenize(text)])
-        for text in (segment.source, segment.target)
-    )
-    return Segment(segment.id, source, target)
+    return Segment(segment.id, _line(_pieces(segment.source)), _line(_pieces(segment.target)))
+
+
+def _pieces(text: str) -> list[str]:
+    """The spans that `tokenize` gives, without its records: this is most of an export's time."""
+    folded, offsets = traced_comparison_form(text)
+    ends = itertools.accumulate([line.index("\t") for line in analyse(folded)])
+    return [text[start:end] for start, end in itertools.pairwise([0, *map(offsets.__getitem__, ends)])]
 
 
 def linked(article: tuple[tuple[str, str, Job], list[SimplificationRow]]) -> list[Segment]:

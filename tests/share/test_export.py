@@ -15,6 +15,7 @@ from yasashii.corpus_records import SPLITS
 from yasashii.errors import InputError, YasashiiError
 from yasashii.files import write_records
 from yasashii.records import ArticleLabels, Pair, PhraseLink, SentenceLabel
+from yasashii.text.tokens import tokenize
 
 
 def built(folder, pairs, alignments=None):
@@ -96,7 +97,7 @@ def test_moses_lines_stay_aligned_whatever_the_text_holds(tmp_path):
 def test_tokens_hold_exactly_the_visible_text(text):
     line = tokenized(Segment("", text, "")).source
     assert line.replace(" ", "") == "".join(text.split())
-    assert line == " ".join(line.split())
+    assert line.split(" ") == (" ".join(text[start:end] for _, start, end in tokenize(text)).split() or [""])
 
 
 def test_pharaoh_links_follow_offsets_through_joins_widths_and_corrections(tmp_path):
