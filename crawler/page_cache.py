@@ -5,7 +5,7 @@ It keeps memory flat during a run, and spares a rerun every page that it has see
 
 import hashlib
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ import msgspec
 
 from yasashii import limits, text
 from yasashii.crawler.articles import Article, Reason
+from yasashii.crawler.page_index import PageIndex
 from yasashii.errors import YasashiiError
 from yasashii.files import StrPath
 from yasashii.records import Record
@@ -35,24 +36,37 @@ class PageCache:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
         self._decoder = msgspec.msgpack.Decoder(Outcome)
+        self._added = 0
+        self.index = PageIndex(connection)  # this run's pages
 
-    def digests(self) -> set[str]:
-        return {digest for (digest,) in self._connection.execute("SELECT digest FROM pages")}
+    def digests(self) -> list[str]:
+        return [digest for (digest,) in self._connection.execute("SELECT digest FROM pages ORDER BY digest")]
+
+    def __contains__(self, digest: str) -> bool:
+        return bool(self._connection.execute("SELECT 1 FROM pages WHERE digest = ?", [digest]).fetchall())
 
     def get(self, digest: str) -> Outcome:
-        row = self._connection.execute("SELECT outcome FROM pages WHERE digest = ?", [digest]).fetchone()
-        return self._decoder.decode(row[0] if row else b"")
+        rows = self._connection.execute("SELECT outcome FROM pages WHERE digest = ?", [digest]).fetchall()
+        return self._decoder.decode(rows[0][0] if rows else b"")
 
-    def add(self, outcomes: Iterable[tuple[str, Outcome]]) -> None:
-        for count, (digest, outcome) in enumerate(outcomes, 1):
-            self._connection.execute(
-                "INSERT OR REPLACE INTO pages VALUES (?, ?)", [digest, msgspec.msgpack.encode(outcome)]
-            )
-            if count % _PAGES_PER_COMMIT == 0:  # an interrupted run keeps most of its work
-                self._connection.commit()
+    def article(self, digest: str) -> Article:
+        """Of a page that is known to have given one."""
+        article = self.get(digest).article
+        if article is None:
+            raise sqlite3.DatabaseError("an article is gone")
+        return article
 
-    def remove(self, digests: Iterable[str]) -> None:
-        self._connection.executemany("DELETE FROM pages WHERE digest = ?", ([digest] for digest in digests))
+    def add(self, digest: str, outcome: Outcome) -> None:
+        self._connection.execute(
+            "INSERT OR REPLACE INTO pages VALUES (?, ?)", [digest, msgspec.msgpack.encode(outcome)]
+        )
+        self._added += 1
+        if self._added % _PAGES_PER_COMMIT == 0:  # an interrupted run keeps most of its work
+            self._connection.commit()
+
+    def prune(self) -> None:
+        """Forget the pages that are not in `index`, so that deleted text does not linger here."""
+        self._connection.execute("DELETE FROM pages WHERE digest NOT IN (SELECT digest FROM versions)")
 
 
 @contextmanager

@@ -3,96 +3,66 @@
 import datetime
 import itertools
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-import msgspec
-
-from yasashii.crawler.addresses import Side, clean_link, easy_url, identify
+from yasashii.crawler.addresses import clean_link, easy_url, identify
 from yasashii.crawler.articles import JAPAN, Article
+from yasashii.crawler.page_cache import PageCache
+from yasashii.crawler.page_index import Version
 from yasashii.crawler.store import Entry
 from yasashii.records import Drop, Pair
 
 
-class Version(msgspec.Struct, eq=False, gc=False):
-    """A page that gave an article. Only this much of it stays in memory."""
-
-    side: Side
-    id: str
-    name: str  # where the user can find it
-    digest: str
-    published: str
-    time: str  # when the page had this text, in the form of `published`; empty if unknown
-
-
-def pair_pages(
-    versions: Iterable[Version], entries: Iterable[Entry], load: Callable[[str], Article]
-) -> Iterator[Pair | Drop]:
+def pair_pages(pages: PageCache, listed: Mapping[str, Sequence[Entry]]) -> Iterator[Pair | Drop]:
     """Pairs by date and id, so that their order does not depend on how the pages were kept.
 
-    Every page that is in no pair gives a drop.
+    `listed` has what listings say of each Easy id. Every article that is in no pair gives a drop.
     """
-    listed: dict[str, list[Entry]] = {}
-    for entry in entries:
-        listed.setdefault(entry.id, []).append(entry)
-    easy: list[Version] = []
-    regular: dict[str, list[Version]] = {}
-    for version in versions:
-        if version.side == "regular":
-            regular.setdefault(version.id, []).append(version)
-            continue
-        if not version.published and version.id in listed:
-            version.published = listed[version.id][0].published
-        easy.append(version)
-
-    def story(version: Version) -> tuple[str, str]:
-        return version.published[:10], version.id
-
     taken: set[str] = set()
-    used: set[Version] = set()
-    for (date, id), group in itertools.groupby(sorted(easy, key=story), story):
+    for (date, id), group in itertools.groupby(
+        pages.index.easy(), lambda page: (page.published[:10], page.id)
+    ):
         copies = list(group)
-        ranked = _nearest_first(copies, min(version.published for version in copies))
+        ranked = _nearest_first(copies, min(page.published for page in copies))
         # A version may have lost its link, or name a page that is gone.
         choices = [
-            (page, link) for page in ranked for link in _links(load(page.digest), listed.get(id, []), date)
+            (page, link)
+            for page in ranked
+            for link in _links(pages.article(page.digest), listed.get(id, []), date)
         ]
-        found = next(((page, link) for page, link in choices if _id_of(link) in regular), None)
+        found = next(
+            ((page, link, source) for page, link in choices if (source := _source(pages, link, page))), None
+        )
         chosen = found[0] if found else ranked[0]
         yield from (_other_version(page) for page in ranked if page is not chosen)
-        if not found:
-            detail = f"{choices[0][1]} is missing" if choices else "it links to no regular article"
-            reason = "no_regular_page" if choices else "no_link"
-            yield Drop("parse", "page", id, reason, f"{chosen.name}: {detail}")
-            continue
-        link = found[1]
-        sources = _nearest_first(regular[_id_of(link)], chosen.published)
-        source = sources[0]
-        if len(sources) > 1:
-            source = next((page for page in sources if _same_day(load(page.digest).url, link)), source)
-        used.add(source)
-        # NHK has given one id to two stories. The earlier keeps it.
-        pair_id = f"{id}-{date.replace('-', '')}" if id in taken else id
-        taken.add(pair_id)
-        yield _pair(pair_id, id, date, link, load(source.digest), load(chosen.digest))
+        if found:
+            _, link, source = found
+            pages.index.use(source)
+            # NHK has given one id to two stories. The earlier keeps it.
+            pair_id = f"{id}-{date.replace('-', '')}" if id in taken else id
+            taken.add(pair_id)
+            yield _pair(pair_id, id, date, link, pages.article(source.digest), pages.article(chosen.digest))
+        elif choices:
+            yield _drop(chosen, "no_regular_page", f"{choices[0][1]} is missing")
+        else:
+            yield _drop(chosen, "no_link", "it links to no regular article")
+    yield from map(_other_version, pages.index.passed_over())
+    yield from (_drop(page, "no_easy_page", "no Easy page links to it") for page in pages.index.unlinked())
 
-    for id in sorted(regular):
-        linked = not used.isdisjoint(regular[id])
-        for page in regular[id]:
-            if not linked:
-                yield Drop("parse", "page", id, "no_easy_page", f"{page.name}: no Easy page links to it")
-            elif page not in used:
-                yield _other_version(page)
+
+def _source(pages: PageCache, link: str, easy: Version) -> Version | None:
+    """Regular articles are rewritten in place. The version nearest in time is the one that the writer saw."""
+    address = identify(link)
+    versions = _nearest_first(pages.index.regular(address.id), easy.published) if address else []
+    if len(versions) > 1:
+        versions.sort(key=lambda page: not _same_day(pages.article(page.digest).url, link))
+    return versions[0] if versions else None
 
 
 def _links(easy: Article, entries: Sequence[Entry], date: str) -> list[str]:
     """The page's own link, then the listing's. An entry of another date may be another story."""
     listed = [clean_link(entry.regular_url) for entry in reversed(entries) if entry.published[:10] == date]
     return [link for link in [easy.link, *listed] if link]
-
-
-def _id_of(link: str) -> str:
-    address = identify(link)
-    return address.id if address and address.side == "regular" else ""
 
 
 def _same_day(url: str, link: str) -> bool:
@@ -112,8 +82,12 @@ def _nearest_first(versions: Sequence[Version], published: str) -> list[Version]
     return sorted(versions, key=order) if len(versions) > 1 else list(versions)
 
 
+def _drop(page: Version, reason: str, cause: str) -> Drop:
+    return Drop("parse", "page", page.id, reason, f"{page.name}: {cause}")
+
+
 def _other_version(page: Version) -> Drop:
-    return Drop("parse", "page", page.id, "other_version", f"{page.name}: another copy of this page was used")
+    return _drop(page, "other_version", "another copy of this page was used")
 
 
 def _pair(id: str, easy_id: str, date: str, link: str, regular: Article, easy: Article) -> Pair:

@@ -2,8 +2,9 @@
 
 import functools
 import hashlib
+import itertools
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,9 +13,10 @@ from typing import NamedTuple
 import msgspec
 
 from yasashii.crawler.addresses import Address, identify
-from yasashii.crawler.articles import Article, PageError, japan_time
+from yasashii.crawler.articles import PageError, japan_time
 from yasashii.crawler.page_cache import Outcome, PageCache, open_cache
-from yasashii.crawler.pairing import Version, pair_pages
+from yasashii.crawler.page_index import Version
+from yasashii.crawler.pairing import pair_pages
 from yasashii.crawler.saved import holds_pages, saved_address, saved_pages
 from yasashii.crawler.store import Entry, Store, is_store, open_store
 from yasashii.errors import InputError
@@ -79,8 +81,7 @@ def parse(
         if is_page_source(source, options):
             store = stack.enter_context(open_store(source)) if is_store(source) else None
             parsed = stack.enter_context(open_cache(cache, options.encoding))
-            pages = _parse_new(_stored(store) if store else _saved(source), parsed, options.encoding, workers)
-            records = _records(source, pages, store.entries() if store else [], parsed, summary)
+            records = _page_records(source, store, parsed, options.encoding, workers, summary)
         else:
             records = progress(read_pairs(source, options), "parse")
         for record in records:
@@ -115,7 +116,7 @@ def source_digest(source: StrPath, options: InputOptions = DEFAULT_OPTIONS) -> s
     digest = hashlib.sha256()
     if is_store(source):
         with open_store(source) as store:
-            for record in (*store.pages(), *store.entries()):
+            for record in itertools.chain(store.pages(), store.entries()):
                 digest.update(json_line(record))
     elif not Path(source).is_dir():
         return file_digest(source)
@@ -139,63 +140,66 @@ def _saved(source: StrPath) -> _Pages:
         yield _Page(name, hashlib.sha256(data).hexdigest(), fault=fault), functools.partial(bytes, data)
 
 
-def _parse_new(source: _Pages, cache: PageCache, encoding: str | None, workers: Workers) -> list[_Page]:
-    """Bring the cache up to date, and list the source's pages."""
-    pages = []
-    stale = cache.digests()
-
-    def unparsed() -> Iterator[tuple[str, bytes]]:
-        seen = set()
-        for page, read in progress(source, "parse"):
-            pages.append(page)
-            if page.digest not in stale and page.digest not in seen:
-                yield page.digest, read()
-            seen.add(page.digest)
-        stale.difference_update(seen)
-
-    cache.add(workers.map(functools.partial(_parse_page, encoding), unparsed(), batch_size=16))
-    cache.remove(stale)
-    return pages
-
-
-def _parse_page(encoding: str | None, page: tuple[str, bytes]) -> tuple[str, Outcome]:
-    from yasashii.crawler.pages import read_page  # bs4 is slow to import, and often not needed
-
-    digest, data = page
-    try:
-        return digest, Outcome(read_page(data, encoding))
-    except PageError as error:
-        return digest, Outcome(None, error.reason, error.detail)
-
-
-def _records(
-    source: StrPath, pages: list[_Page], entries: list[Entry], cache: PageCache, summary: ParseSummary
+def _page_records(
+    source: StrPath,
+    store: Store | None,
+    cache: PageCache,
+    encoding: str | None,
+    workers: Workers,
+    summary: ParseSummary,
 ) -> Iterator[Pair | Drop]:
-    summary.pages = len(pages)
-    versions = []
-    pages.sort(key=lambda page: (page.name, page.digest), reverse=True)
-    while pages:  # emptied as `versions` fills
-        page = pages.pop()
-        outcome = Outcome(None, "unreadable", page.fault) if page.fault else cache.get(page.digest)
-        if article := outcome.article:
-            _, id = page.address or saved_address(page.name, article.side, article.id)
-            time = page.time or article.modified or article.published
-            versions.append(Version(article.side, id, page.name, page.digest, article.published, time))
-            continue
-        address, detail = page.address or identify(page.name), f"{page.name}: {outcome.detail}"
-        if len(summary.faults) < _FAULTS_SHOWN:
+    listed: dict[str, list[Entry]] = {}
+    for entry in store.entries() if store else []:
+        listed.setdefault(entry.id, []).append(entry)
+    waiting: deque[_Page] = deque()
+
+    def unparsed() -> Iterator[bytes]:
+        for page, read in progress(_stored(store) if store else _saved(source), "parse"):
+            summary.pages += 1
+            if page.fault:
+                cache.index.add(_version(page, Outcome(None, "unreadable", page.fault), listed))
+            elif page.digest in cache:
+                cache.index.add(_version(page, cache.get(page.digest), listed))
+            else:
+                waiting.append(page)
+                yield read()
+
+    for outcome in workers.map(functools.partial(_parse_page, encoding), unparsed()):
+        page = waiting.popleft()
+        cache.add(page.digest, outcome)
+        cache.index.add(_version(page, outcome, listed))
+    cache.prune()
+
+    failures = 0
+    for failures, version in enumerate(cache.index.failed(), 1):
+        detail = f"{version.name}: {version.detail}"
+        if failures <= _FAULTS_SHOWN:
             summary.faults.append(detail)
-        yield Drop("parse", "page", address.id if address else page.name, outcome.reason, detail)
+        yield Drop("parse", "page", version.id, version.reason, detail)
     if not summary.pages:
         raise InputError(source, "there are no pages here")
-    if not versions:
-        raise InputError(
-            source, "\n  ".join([f"none of the {summary.pages:,} pages is an article", *summary.faults])
-        )
+    if failures == summary.pages:
+        raise InputError(source, "\n  ".join(["no page here is an article", *summary.faults]))
+    yield from pair_pages(cache, listed)
 
-    def load(digest: str) -> Article:
-        article = cache.get(digest).article
-        assert article is not None  # only pages with an article became versions
-        return article
 
-    yield from pair_pages(versions, entries, load)
+def _parse_page(encoding: str | None, data: bytes) -> Outcome:
+    from yasashii.crawler.pages import read_page  # bs4 is slow to import, and often not needed
+
+    try:
+        return Outcome(read_page(data, encoding))
+    except PageError as error:
+        return Outcome(None, error.reason, error.detail)
+
+
+def _version(page: _Page, outcome: Outcome, listed: dict[str, list[Entry]]) -> Version:
+    article = outcome.article
+    if article is None:
+        address = page.address or identify(page.name)
+        id = address.id if address else page.name
+        return Version("", id, page.name, page.digest, reason=outcome.reason, detail=outcome.detail)
+    _, id = page.address or saved_address(page.name, article.side, article.id)
+    published = article.published or (japan_time(listed[id][0].published) if id in listed else "")
+    return Version(
+        article.side, id, page.name, page.digest, published, page.time or article.modified or published
+    )

@@ -197,7 +197,7 @@ def test_a_fault_leaves_the_last_result(tmp_path):
     huge.size = 1 << 32
     faults = {
         "missing": (None, "No such file"),
-        "page.html": (b"<p>menu</p>", "none of the 1 pages is an article"),
+        "page.html": (b"<p>menu</p>", "no page here is an article"),
         "cut.tar": (whole[: whole.index(b"www3", 600)], "cut short"),
         "cut.tar.gz": (gzip.compress(whole)[:-4], "cut short"),
         "huge.tar": (huge.tobuf(), "256 MB at most"),
