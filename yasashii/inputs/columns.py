@@ -77,4 +77,4 @@ class AmbiguousColumns(ValueError):
 
 
 def _listed(names: Sequence[str]) -> str:
-    return ", ".join(repr(name[:20] + "…" * (len(name) > 20)) for name in names[:12]) or "nothing"
+    return ", ".join(repr(name[:20] + "…" * (len(name) > 20)) for name in names[:12]) or "the names here"

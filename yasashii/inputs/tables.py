@@ -131,7 +131,11 @@ def _value(field: str, cell: str) -> object:
 def delimited_rows(lines: Iterator[str], name: str, options: InputOptions) -> Iterator[Row]:
     """The separator is the one under which a header appears."""
     csv.field_size_limit(MAX_RECORD_BYTES)
-    top = list(itertools.islice(lines, HEADER_ROWS))
+    top = []
+    for line in lines:
+        top.append(line)
+        if len(top) == HEADER_ROWS or len(line) > MAX_SIDE_CHARACTERS:  # no title is that long
+            break
     failures = []
     # Commas in prose would pass for separators, so a table without a header is taken at its first line.
     first = next((line for line in top if line.strip()), "")
