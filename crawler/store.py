@@ -23,6 +23,7 @@ _FORMAT = 1
 _APPLICATION = 0x79736869  # "yshi"
 _SQLITE_MAGIC = b"SQLite format 3\0"
 _BUSY_SECONDS = 60
+_ROWS_A_READ = 1000
 _SCHEMA = (
     "CREATE TABLE bodies (digest TEXT PRIMARY KEY, deflated BLOB NOT NULL)",
     """CREATE TABLE replies (
@@ -66,9 +67,13 @@ class Store:
         self._path = path
         self._connection = connection
 
-    def pages(self) -> list[Reply]:
-        """Every version of every good page, without the bodies, by side, id and time."""
-        return self._replies("WHERE outcome = ? ORDER BY side, id, time, digest, source", [GOOD])
+    def pages(self) -> Iterator[Reply]:
+        """Stream every version of every good page, without the bodies, in the order of arrival."""
+        query = "SELECT rowid, * FROM replies WHERE outcome = ? AND rowid > ? ORDER BY rowid LIMIT ?"
+        last = 0
+        while rows := self._connection.execute(query, [GOOD, last, _ROWS_A_READ]).fetchall():
+            last = rows[-1][0]
+            yield from (Reply(*row[1:]) for row in rows)
 
     def replies(self) -> list[Reply]:
         """Every attempt, good or not, in the order of arrival."""
