@@ -8,15 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from yasashii.build.articles import Job
-from yasashii.build.corrections import read_corrections
 from yasashii.build.export_csv import MAX_CELL, write_csv
 from yasashii.build.export_prompts import SHAPES, fill_prompt
 from yasashii.build.export_tokens import Segment, linked, tokenized
 from yasashii.build.folder import Folder
-from yasashii.build.stage import read_jobs
+from yasashii.build.stage import own_corrections, read_jobs
 from yasashii.corpus_records import (
     CORPORA,
-    CORRECTIONS,
     SPLITS,
     Row,
     SimplificationRow,
@@ -104,7 +102,7 @@ class Exporter:
     ) -> Iterator[tuple[tuple[str, str, Job], list[SimplificationRow]]]:
         """A corpus is in the order of the pairs, so the two can be read side by side."""
         folder = self.folder
-        corrections = read_corrections(folder.current(CORRECTIONS)) if folder.digest(CORRECTIONS) else {}
+        corrections = own_corrections(folder)
         jobs = read_jobs(folder, corrections, 0, set())
         for article, group in itertools.groupby(rows, operator.attrgetter("article")):
             placed = next(

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from yasashii.build.articles import decode_job
-from yasashii.build.corrections import read_corrections
 from yasashii.build.folder import CORPUS_FILES, Folder, open_folder, stage_key
 from yasashii.build.outlines import outline, rows_digests, sides
-from yasashii.build.stage import build_stage, read_jobs
+from yasashii.build.stage import build_stage, own_corrections, read_jobs
 from yasashii.corpus_records import (
     ALIGNMENTS,
     CORRECTIONS,
@@ -122,7 +121,7 @@ def _articles(folder: Folder) -> Iterator[ReleasedArticle]:
         if (drop.stage, drop.unit) == ("build", "article") and drop.id not in kept
     }
     digests = rows_digests(folder)
-    corrections = read_corrections(folder.current(CORRECTIONS)) if folder.digest(CORRECTIONS) else {}
+    corrections = own_corrections(folder)
     for placed in progress(read_jobs(folder, {}, 0, set()), "release", folder.manifest.pairs):
         pair, alignment = decode_job(placed)
         _refuse_telling_names(pair, placed[0])

@@ -22,6 +22,7 @@ from yasashii.corpus_records import (
     DEFAULT_MIN_CONFIDENCE,
     DROPPED,
     PAIRS,
+    Row,
     SettingChanges,
     Settings,
 )
@@ -39,10 +40,6 @@ from yasashii.parallel import Workers
 from yasashii.records import Alignment, ArticleLabels, Drop
 
 _CODE = ("yasashii", "yasashii.build", "yasashii.text")
-
-
-class _Named(msgspec.Struct):
-    id: str
 
 
 def build_corpora(
@@ -116,7 +113,7 @@ def build_stage(folder: Folder, workers: Workers) -> None:
 
 
 def _write_corpora(folder: Folder, threshold: float, workers: Workers) -> None:
-    corrections = read_corrections(folder.current(CORRECTIONS)) if folder.digest(CORRECTIONS) else {}
+    corrections = own_corrections(folder)
     ids: set[str] = set()
     with open_cache(folder.cache / "articles.bin", stage_key(_CODE)) as cache:
         handles = cache.fill(read_jobs(folder, corrections, threshold, ids), workers)
@@ -147,6 +144,10 @@ def _write_corpora(folder: Folder, threshold: float, workers: Workers) -> None:
             folder.replace_drops("build", itertools.chain(unmatched, *drops))
 
 
+def own_corrections(folder: Folder) -> dict[str, list[ArticleLabels]]:
+    return read_corrections(folder.current(CORRECTIONS)) if folder.digest(CORRECTIONS) else {}
+
+
 def read_jobs(
     folder: Folder, corrections: Mapping[str, list[ArticleLabels]], threshold: float, ids: set[str]
 ) -> Iterator[tuple[str, str, Job]]:
@@ -158,7 +159,7 @@ def read_jobs(
             fewer = "more" if pair is None else "fewer"
             raise InputError(alignments, f"it has {fewer} records than {PAIRS}; {REALIGN}")
         place = f"{pairs}:{pair[0]}"
-        article = decode_record(pair[1], _Named, place).id
+        article = decode_record(pair[1], Row, place).id
         if article in ids:
             raise InputError(place, f"the id {article} is used twice")
         ids.add(article)
