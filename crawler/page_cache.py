@@ -22,6 +22,7 @@ from yasashii.version import __version__
 _BUSY_SECONDS = 60
 _PAGES_PER_COMMIT = 200
 _READERS = ["addresses", "api_markup", "articles", "layouts", "markup", "pages"]
+_TEXT_RULES = ["brackets", "normalize", "paragraphs", "sentences"]
 
 
 class Outcome(Record):
@@ -109,7 +110,7 @@ def _connect(path: StrPath | None, fingerprint: int) -> sqlite3.Connection:
 def _fingerprint(encoding: str | None) -> int:
     """Changes with the code that reads pages, so that a mended reader sees every page again."""
     files = [Path(__file__).with_name(f"{name}.py") for name in _READERS]
-    files += [Path(limits.__file__), *sorted(Path(text.__file__).parent.glob("*.py"))]
+    files += [Path(limits.__file__), *(Path(text.__file__).with_name(f"{name}.py") for name in _TEXT_RULES)]
     digest = hashlib.sha256(f"{__version__} {encoding}".encode())
     for file in files:
         digest.update(file.read_bytes())
