@@ -1,0 +1,208 @@
+"""Section 4 of Sugai et al. (2020): train both models on a corpus, and score them on its test split."""
+
+import hashlib
+import itertools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+
+from yasashii.corpus_records import (
+    ALIGNMENTS,
+    PAIRS,
+    SPLITS,
+    ExtractionRow,
+    Manifest,
+    SimplificationRow,
+    Split,
+    corpus_file,
+    read_corpus,
+    read_manifest,
+)
+from yasashii.errors import InputError
+from yasashii.files import StrPath, atomic_write, file_digest, write_json, write_records
+from yasashii.inputs.snow import read_snow
+from yasashii.models.baselines import BASELINES, oracle
+from yasashii.models.defaults import DEFAULT_LENGTH, EXPERIMENT, MAX_SENTENCES, check_length
+from yasashii.models.examples import news_examples, snow_examples
+from yasashii.models.metrics import Scorer, Segment, medians
+from yasashii.models.results import (
+    EXAMPLES,
+    RESULTS,
+    SNOW_SUFFIX,
+    Output,
+    Results,
+    earlier_results,
+    output_file,
+)
+from yasashii.models.summarizer import Summarizer, train_summarizer
+from yasashii.models.trained import MODEL, SNOW_MODEL, TrainedModels
+from yasashii.models.translator import train_translator
+from yasashii.models.tuning import TuningArticle, tune
+from yasashii.parallel import progress
+from yasashii.version import __version__
+
+_MOST_TUNING_ARTICLES = 150
+_TUNING_EXTRACT = 1.4  # times the length, since translation shortens
+_FEW_ARTICLES = 30
+_EXAMPLE_ARTICLES = 5
+
+
+def run_experiment(folder: StrPath, *, snow: Iterable[StrPath] = (), length: int = DEFAULT_LENGTH) -> Results:
+    """Write models, outputs and results to `folder`/experiment, unless they are up to date.
+
+    Without `snow`, the Y+N systems use the corpus folder's own copy of SNOW if it has one.
+    """
+    check_length(length)
+    corpus, out = Path(folder), Path(folder, EXPERIMENT)
+    manifest = read_manifest(corpus)
+    snow_pairs = _snow_pairs(corpus, manifest, list(snow))
+    inputs = _digest(corpus, snow_pairs, length)
+    earlier = earlier_results(out)
+    if earlier and earlier.inputs == inputs and _intact(out, earlier) == list(earlier.files):
+        return earlier
+
+    notes: list[str] = []
+    articles = {split: _articles(corpus, split, notes) for split in SPLITS}
+    train, validation, test = articles.values()
+    if not train:
+        raise InputError(corpus, "the train split is empty, so there is nothing to learn from; add articles")
+    news = list(progress(news_examples(corpus), "reading"))
+    notes += _size_notes(len(news), len(validation), len(test))
+
+    summarizer = train_summarizer(train, length)
+    outputs = _extracts(summarizer, test, length)
+    tuning = [_tuning_article(summarizer, row, length) for row in validation[:_MOST_TUNING_ARTICLES]]
+    variants = [("", MODEL, []), *([(SNOW_SUFFIX, SNOW_MODEL, snow_pairs)] if snow_pairs else [])]
+    trained = {}
+    for suffix, name, pairs in variants:
+        translator = train_translator(
+            news, list(snow_examples(pairs)), [(row.sentences, row.reference) for row in train]
+        )
+        if tuning:
+            translator.weights = tune(translator, tuning)
+        trained[name] = TrainedModels(summarizer, translator)
+        outputs |= {
+            system + suffix: texts for system, texts in _rewrites(trained[name], test, length).items()
+        }
+
+    scorer, segments = Scorer(), list(map(segment_of, test))
+    rows = []
+    if test:
+        random = medians(scorer.score_all(segments, outputs["random"]))
+        rows = [
+            scorer.system(name, segments, texts, random)
+            for name, texts in progress(outputs.items(), "scoring")
+        ]
+    results = Results(
+        rows=rows,
+        signatures=scorer.signatures(1, length),
+        method=manifest.method,
+        length=length,
+        articles={split: len(each) for split, each in articles.items()},
+        sentence_pairs={"N": len(news), "Y": len(snow_pairs)},
+        notes=notes,
+        inputs=inputs,
+        files={name: file_digest(out / name) for name in _write(out, trained, outputs, test)},
+    )
+    write_json(out / RESULTS, results)
+    for name in _intact(out, earlier) if earlier else ():
+        if name not in results.files and (out / name).resolve().is_relative_to(out.resolve()):
+            (out / name).unlink()
+    return results
+
+
+def segment_of(row: ExtractionRow) -> Segment:
+    return Segment("".join(row.sentences), [row.reference])
+
+
+def _snow_pairs(corpus: Path, manifest: Manifest, files: list[StrPath]) -> list[tuple[str, str]]:
+    if files:
+        return [(pair.source, pair.target) for pair in read_snow(files)]
+    rows = read_corpus(corpus, "snow", "train", SimplificationRow) if "snow" in manifest.counts else ()
+    return [(row.source, row.target) for row in rows]
+
+
+def _digest(corpus: Path, snow: list[tuple[str, str]], length: int) -> str:
+    names = [PAIRS, ALIGNMENTS, corpus_file("simplification", "train")]
+    names += [corpus_file("extraction", split) for split in SPLITS]
+    parts = [__version__, length, snow, [file_digest(corpus / name) for name in names]]
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
+
+
+def _intact(out: Path, results: Results) -> list[str]:
+    files = results.files.items()
+    return [name for name, digest in files if (out / name).is_file() and file_digest(out / name) == digest]
+
+
+def _articles(corpus: Path, split: Split, notes: list[str]) -> list[ExtractionRow]:
+    rows = list(read_corpus(corpus, "extraction", split, ExtractionRow))
+    usable = [row for row in rows if 0 < len(row.sentences) <= MAX_SENTENCES]
+    if len(usable) < len(rows):
+        notes.append(
+            f"Left out of {split}: {len(rows) - len(usable)} articles of over {MAX_SENTENCES} sentences."
+        )
+    return usable
+
+
+def _size_notes(sentence_pairs: int, validation: int, test: int) -> Iterator[str]:
+    if not sentence_pairs:
+        yield "The simplification corpus has no training pairs, so the sentence model learned no paraphrases."
+    if not validation:
+        yield "The validation split is empty, so the sentence model keeps its untuned weights."
+    if not test:
+        yield "The test split is empty, so the models were trained but nothing was scored."
+    elif test < _FEW_ARTICLES:
+        yield f"Test articles: only {test}. These scores show that the experiment runs, and little else."
+
+
+def _join(sentences: Sequence[str], rows: Iterable[int]) -> str:
+    return "".join([sentences[row] for row in rows])
+
+
+def _tuning_article(summarizer: Summarizer, row: ExtractionRow, length: int) -> TuningArticle:
+    rows = summarizer.extract(row.sentences, round(_TUNING_EXTRACT * length))
+    return TuningArticle(row.sentences, rows, row.reference)
+
+
+def _extracts(summarizer: Summarizer, test: Sequence[ExtractionRow], length: int) -> dict[str, list[str]]:
+    methods = BASELINES | {"extract": summarizer.extract}
+    return {
+        "source": ["".join(row.sentences) for row in test],
+        "reference": [row.reference for row in test],
+        **{
+            name: [_join(row.sentences, pick(row.sentences, length)) for row in test]
+            for name, pick in methods.items()
+        },
+        "oracle": [_join(row.sentences, oracle(row.sentences, length, row.reference)) for row in test],
+    }
+
+
+def _rewrites(models: TrainedModels, test: Sequence[ExtractionRow], length: int) -> dict[str, list[str]]:
+    outputs: dict[str, list[str]] = {"simplify": [], "extract-simplify": [], "simplify-extract": []}
+    for row in progress(test, "translating"):
+        easy = models.translator.translate(row.sentences)
+        before = models.summarizer.extract(row.sentences, length)
+        after = models.summarizer.extract(row.sentences, length, list(map(len, easy)))
+        for texts, rows in zip(outputs.values(), (range(len(easy)), before, after), strict=True):
+            texts.append(_join(easy, rows))
+    return outputs
+
+
+def _write(
+    out: Path, trained: dict[str, TrainedModels], outputs: dict[str, list[str]], test: Sequence[ExtractionRow]
+) -> list[str]:
+    for name, models in trained.items():
+        models.save(out / name)
+    ids = [row.id for row in test]
+    for system, texts in outputs.items():
+        write_records(out / output_file(system), map(Output, ids, texts))
+    with atomic_write(out / EXAMPLES) as stream:
+        for number, article in itertools.islice(enumerate(ids), _EXAMPLE_ARTICLES):
+            shown = [
+                f"[{system}]\n{texts[number]}\n"
+                for system, texts in outputs.items()
+                if system not in BASELINES
+            ]
+            stream.write("\n".join([f"===== {article} =====\n", *shown, ""]).encode())
+    return [*trained, *map(output_file, outputs), EXAMPLES]

@@ -1,0 +1,156 @@
+"""The phrase table: what each run of words was rewritten as, how often, and between which neighbours."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from yasashii.models.examples import Example, Link
+from yasashii.models.units import CLOSING, OPENING, SEALED, is_content, keys_of, surface_of, tag_of, word_set
+from yasashii.models.word_links import pieces
+
+MAX_SOURCE_UNITS = 8
+_MAX_TARGET_UNITS = 10
+_LEAST_ARTICLES = 2  # a rewriting seen once is as likely a wrong link as a paraphrase
+_MOST_UNLINKED = 3  # units without a link, inside a phrase
+_RARE_UNITS = 3
+_LEAST_SHARE = 0.02
+_MOST_TARGETS = 8
+_CONTEXT_PRIOR = 3  # uses in a context at which its own counts weigh as much as the phrase's
+_NEGATIONS = word_set("ない なく なかっ なけれ ん ず ぬ 無い 無く なし")
+_BOUNDS = word_set("以上 以下 未満 以内")
+# Days and years that are told without a number must not change either.
+_RELATIVE_TIMES = {
+    word: spellings
+    for spellings in word_set(
+        "今年/ことし 去年/昨年 来年 おととし/一昨年 再来年 今月 先月 来月 今週 先週 来週 "
+        "今日/きょう 昨日/きのう 明日/あす/あした"
+    )
+    for word in spellings.split("/")
+}
+
+
+class Uses(msgspec.Struct, array_like=True, gc=False):
+    total: int = 0
+    contexts: dict[str, int] = {}  # by the tag before, marked <, and by the tag after, marked >
+
+    def add(self, contexts: tuple[str, str]) -> None:
+        self.total += 1
+        for context in contexts:
+            self.contexts[context] = self.contexts.get(context, 0) + 1
+
+
+class Rewriting(msgspec.Struct, array_like=True, gc=False):
+    target: str  # unit keys, joined by spaces
+    uses: Uses
+    inverse: float  # log p(source | target)
+
+
+class Entry(msgspec.Struct, array_like=True, gc=False):
+    uses: Uses
+    rewritings: list[Rewriting]
+
+    def log_share(self, rewriting: Rewriting, context: str | None = None) -> float:
+        """log p(target | source), or log p(target | source, context)."""
+        share = rewriting.uses.total / (self.uses.total + 1)
+        if context is None:
+            return math.log(share)
+        seen, possible = rewriting.uses.contexts.get(context, 0), self.uses.contexts.get(context, 0)
+        return math.log((seen + _CONTEXT_PRIOR * share) / (possible + _CONTEXT_PRIOR))
+
+
+PhraseTable = dict[str, Entry]
+
+
+def contexts_of(keys: Sequence[str], start: int, end: int) -> tuple[str, str]:
+    return "<" + (tag_of(keys[start - 1]) if start else ""), ">" + (
+        tag_of(keys[end]) if end < len(keys) else ""
+    )
+
+
+def train_phrase_table(examples: Sequence[Example]) -> PhraseTable:
+    """Two passes, so that contexts are counted only for the phrases that stay."""
+    cut = [(example, pieces(example)) for example in examples]
+    articles: Counter[tuple[str, str]] = Counter()
+    last_article: dict[tuple[str, str], str] = {}
+    targets: Counter[str] = Counter()
+    single = set()
+    for example, parts in cut:
+        for a, b in parts:
+            if (
+                len(a) <= _RARE_UNITS
+                and is_content(example.source[a[0]].key)
+                and is_content(example.target[b[0]].key)
+            ):
+                single.add(
+                    (
+                        " ".join(keys_of(example.source[a.start : a.stop])),
+                        " ".join(keys_of(example.target[b.start : b.stop])),
+                    )
+                )
+        for source, target, _ in _phrases(example, parts):
+            targets[target] += 1
+            if last_article.get((source, target)) != example.article:
+                last_article[source, target] = example.article
+                articles[source, target] += 1
+    found: defaultdict[str, dict[str, Uses]] = defaultdict(dict)
+    for (source, target), count in articles.items():
+        rare = source != target and (source, target) in single and targets[target] >= 5
+        if (count >= _LEAST_ARTICLES or rare) and _is_faithful(source, target):
+            found[source][target] = Uses()
+
+    table = {source: Entry(Uses(), []) for source in found}
+    for example, parts in cut:
+        keys = keys_of(example.source)
+        for source, target, contexts in _phrases(example, parts):
+            if uses := found.get(source, {}).get(target):
+                uses.add(contexts)
+        # Every linked use counts against a rewriting, also those from which no phrase could be cut.
+        linked = {position for span, _ in parts for position in span}
+        for start in linked:
+            for end in range(start + 1, start + MAX_SOURCE_UNITS + 1):
+                if end - 1 in linked and (entry := table.get(" ".join(keys[start:end]))):
+                    entry.uses.add(contexts_of(keys, start, end))
+    for source, entry in table.items():
+        entry.uses.contexts = dict(sorted(entry.uses.contexts.items()))
+        commonest = sorted(found[source].items(), key=lambda item: -item[1].total)[:_MOST_TARGETS]
+        entry.rewritings = [
+            Rewriting(target, uses, math.log(uses.total / targets[target]))
+            for target, uses in commonest
+            if uses.total >= (_LEAST_SHARE if uses.total > 1 else 0.15) * entry.uses.total
+        ]
+    return {source: entry for source, entry in table.items() if entry.rewritings}
+
+
+def _phrases(example: Example, parts: list[Link]) -> Iterator[tuple[str, str, tuple[str, str]]]:
+    """Every run of pieces that no other piece breaks, in whichever order the target has them."""
+    source, target = keys_of(example.source), keys_of(example.target)
+    linked = {position for _, image in parts for position in image}
+    for first, (opening, image) in enumerate(parts):
+        end, low, high, covered = opening.start, image.start, image.stop, 0
+        for span, image in parts[first : first + MAX_SOURCE_UNITS]:
+            low, high, covered = min(low, image.start), max(high, image.stop), covered + len(image)
+            if span.start - end > _MOST_UNLINKED or span.stop - opening.start > MAX_SOURCE_UNITS:
+                break
+            end = span.stop
+            fitting = high - low <= min(_MAX_TARGET_UNITS, covered + _MOST_UNLINKED)
+            if fitting and len(linked.intersection(range(low, high))) == covered:
+                contexts = contexts_of(source, opening.start, end)
+                yield " ".join(source[opening.start : end]), " ".join(target[low:high]), contexts
+
+
+def _is_faithful(source: str, target: str) -> bool:
+    bounds = _BOUNDS.intersection(map(surface_of, source.split(" ")))
+    return _fixed_parts(source) == _fixed_parts(target) and all(bound in target for bound in bounds)
+
+
+def _fixed_parts(phrase: str) -> tuple[list[str], bool]:
+    """What a rewriting must leave as it is: numbers, names, brackets and times in order, and polarity."""
+    parts, negated = [], False
+    for key in phrase.split(" "):
+        surface = surface_of(key)
+        if tag_of(key) in (*SEALED, OPENING, CLOSING) or surface in _RELATIVE_TIMES:
+            parts.append(_RELATIVE_TIMES.get(surface, surface))
+        negated ^= surface in _NEGATIONS and "準体助詞" not in tag_of(key)
+    return parts, negated

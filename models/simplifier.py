@@ -1,0 +1,227 @@
+"""A short, easy article from a new one, with the length, hints and sources of DOCOMO's system."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from yasashii.errors import InputError, YasashiiError
+from yasashii.files import StrPath
+from yasashii.inputs.streams import open_bytes, source_name, text_lines
+from yasashii.limits import MAX_SIDE_CHARACTERS, excess
+from yasashii.models.content import Floats
+from yasashii.models.defaults import DEFAULT_LENGTH, MAX_SENTENCES, check_length
+from yasashii.models.summarizer import least_length
+from yasashii.models.summary_features import ArticleFeatures
+from yasashii.models.summary_search import best_summary
+from yasashii.models.trained import TrainedModels, load_models
+from yasashii.models.translator import Phrase, Source, text_of
+from yasashii.records import Span
+from yasashii.text.normalize import comparison_form, corpus_form, traced_comparison_form
+from yasashii.text.sentences import split_sentences
+
+# Translation is the slow step, so only the best sentences get it: this many times the length, plus a margin.
+_SHORTLIST, _SHORTLIST_MARGIN = 2, 400
+_BREVITIES = (-100.0, 0.5, 1.5, 5.0)  # other wordings, from no cuts at all to every possible one
+_OTHER_WORDING_COST = 0.2
+_HINT_REWARD = 100.0
+
+
+class TracedPhrase(msgspec.Struct):
+    text: str
+    source: str
+    regular: Span  # where `source` stands in `Simplified.sentences`
+    kind: str  # copy or paraphrase
+
+
+class Simplified(msgspec.Struct, tag_field="format", tag=1):
+    output: str
+    phrases: list[TracedPhrase]  # their texts make up the output
+    sentences: list[str]  # the article's
+    notes: list[str]  # each wish that the article did not allow
+
+
+class _Wording(NamedTuple):
+    row: int
+    phrases: list[Phrase]
+    text: str
+    cost: float
+
+
+class Simplifier:
+    """Loads the models once, from a model file or a corpus folder on which the experiment has run."""
+
+    def __init__(self, models: StrPath | TrainedModels) -> None:
+        self._models = models if isinstance(models, TrainedModels) else load_models(models)
+
+    def simplify(
+        self,
+        article: str | Sequence[str],
+        *,
+        length: int = DEFAULT_LENGTH,
+        include: Iterable[str] = (),
+        avoid: Iterable[str] = (),
+    ) -> Simplified:
+        """`article` is running text or a list of sentences. The output never passes `length` characters."""
+        check_length(length)
+        sentences = _sentences(article)
+        include, avoid = _hints(include), _hints(avoid)
+        if clash := next((word for word in include for other in avoid if other in word), None):
+            raise YasashiiError(f"{clash} cannot be both included and avoided")
+        draft = _Draft(self._models, sentences, length, include, avoid)
+        chosen = draft.choose()
+        if draft.shortfalls(chosen):
+            draft.widen()
+            chosen = draft.choose()
+        if not chosen:
+            raise YasashiiError(draft.why_empty())
+        phrases = [
+            TracedPhrase(
+                each.text, sentences[row][each.start : each.end], (row, each.start, each.end), each.kind
+            )
+            for row, parts, _, _ in chosen
+            for each in parts
+        ]
+        return Simplified(
+            "".join([each.text for each in chosen]), phrases, sentences, draft.shortfalls(chosen)
+        )
+
+
+def read_article(path: StrPath, encoding: str | None = None) -> str:
+    """The text of a file, or of standard input ("-")."""
+    name, lines, size = source_name(path), [], 0
+    with open_bytes(path) as stream:
+        for line in text_lines(stream, name, encoding):
+            if (size := size + len(line)) > MAX_SIDE_CHARACTERS:
+                raise InputError(name, f"an article may hold {MAX_SIDE_CHARACTERS:,} characters at most")
+            lines.append(line)
+    text = "".join(lines)
+    if re.match(r'\s*\[?\s*\{\s*"|\s*<(!doctype|html)', text, re.IGNORECASE):
+        raise InputError(name, "this is JSON or HTML; give the plain text of one article")
+    if not text.strip():
+        raise InputError(name, "there is no text here")
+    return text
+
+
+class _Draft:
+    """The wordings on offer for an article's sentences, and the choice among them."""
+
+    def __init__(
+        self, models: TrainedModels, sentences: list[str], length: int, include: list[str], avoid: list[str]
+    ) -> None:
+        self._translator, self._sentences = models.translator, sentences
+        self._length, self._include, self._avoid = length, include, avoid
+        self._importance, self._cohesion = models.summarizer.scores(ArticleFeatures(sentences))
+        self._salience = models.translator.salience.of_article(sentences)
+        self._sources: dict[int, Source] = {}
+        self._wordings: dict[tuple[int, str], _Wording] = {}
+        self._ranked = sorted(range(len(sentences)), key=lambda row: -self._importance[row])
+        clean = [row for row in self._ranked if not _held(sentences[row], avoid)]
+        for word in include:
+            # A sentence that also holds a word to avoid may still lose that word in translation.
+            for row in [row for row in dict.fromkeys(clean + self._ranked) if _held(sentences[row], [word])][
+                :3
+            ]:
+                self._offer(row)
+        for row in self._shortlist(clean):
+            self._offer(row)
+
+    def widen(self) -> None:
+        """Add the shortest and the set-aside sentences, then longer and shorter wordings of all."""
+        shortest = sorted(self._ranked, key=lambda row: len(self._sentences[row]))[:5]
+        for row in [*shortest, *self._shortlist(self._ranked)]:
+            self._offer(row)
+        for row, source in self._sources.items():
+            for phrases in [*map(source.translate, _BREVITIES), source.unchanged()]:
+                self._add(row, phrases, _OTHER_WORDING_COST)
+
+    def choose(self) -> list[_Wording]:
+        wordings = sorted(self._wordings.values(), key=lambda wording: wording.row)
+        rows = np.array([wording.row for wording in wordings], dtype=int)
+        importance = self._importance[rows] - [wording.cost for wording in wordings]
+        cohesion = self._cohesion[np.ix_(np.append(0, rows + 1), rows)]
+        cohesion[1:][rows[:, None] == rows] = -np.inf  # one wording of a sentence at most
+        lengths = [len(wording.text) for wording in wordings]
+
+        def search(rewards: Floats) -> list[_Wording]:
+            items = best_summary(
+                importance + rewards, cohesion, lengths, self._length, least_length(self._length)
+            )
+            return [wordings[item] for item in items]
+
+        # Rewarding every sentence with a hint would let a common hint crowd out a rare one, so each
+        # hint that is still missing tries its sentences in turn.
+        rewards = np.zeros(len(wordings))
+        chosen = search(rewards)
+        for word in self._include * 2:
+            holders = np.array([bool(_held(wording.text, [word])) for wording in wordings], dtype=bool)
+            for row in sorted(set(rows[holders].tolist()), key=self._ranked.index):
+                if word in self._met(chosen):
+                    break
+                trial = rewards + _HINT_REWARD * (holders & (rows == row))
+                if len(self._met(found := search(trial))) >= len(self._met(chosen)) and word in self._met(
+                    found
+                ):
+                    chosen, rewards = found, trial
+        return chosen
+
+    def shortfalls(self, chosen: list[_Wording]) -> list[str]:
+        size = sum([len(wording.text) for wording in chosen])
+        notes = []
+        if size < least_length(self._length):
+            notes.append(f"the article allows only {size} of the {self._length} characters")
+        for word in self._include:
+            if word not in self._met(chosen):
+                present = _held("".join(self._sentences), [word])
+                notes.append(f"{word} " + ("did not fit" if present else "is not in the article"))
+        return notes
+
+    def why_empty(self) -> str:
+        if not self._wordings:
+            return "every sentence of the article holds a word to avoid"
+        shortest = min(len(wording.text) for wording in self._wordings.values())
+        return f"no sentence fits in {self._length} characters; the shortest takes {shortest}"
+
+    def _met(self, chosen: list[_Wording]) -> list[str]:
+        return _held("".join([wording.text for wording in chosen]), self._include)
+
+    def _shortlist(self, rows: list[int]) -> list[int]:
+        used = np.cumsum([len(self._sentences[row]) for row in rows])
+        return rows[: np.searchsorted(used, _SHORTLIST * self._length + _SHORTLIST_MARGIN) + 1]
+
+    def _offer(self, row: int) -> None:
+        if row not in self._sources:
+            sentence = self._sentences[row]
+            folded, offsets = traced_comparison_form(sentence)
+            found = [match for word in self._include for match in re.finditer(re.escape(word), folded)]
+            kept = [range(offsets[match.start()], offsets[match.end()]) for match in found]
+            self._sources[row] = Source(self._translator, sentence, self._salience, kept, self._avoid)
+            self._add(row, self._sources[row].translate(), 0.0)
+
+    def _add(self, row: int, phrases: list[Phrase], cost: float) -> None:
+        text = text_of(phrases)
+        if not _held(text, self._avoid):
+            self._wordings.setdefault((row, text), _Wording(row, phrases, text, cost))
+
+
+def _sentences(article: str | Sequence[str]) -> list[str]:
+    parts = split_sentences(corpus_form(article)) if isinstance(article, str) else list(article)
+    if not any(map(comparison_form, parts)):
+        raise YasashiiError("the article is empty")
+    if len(parts) > MAX_SENTENCES:
+        raise YasashiiError(f"the article has {len(parts):,} sentences; the limit is {MAX_SENTENCES}")
+    if problem := excess(parts):
+        raise YasashiiError(f"the article {problem}")
+    return parts
+
+
+def _hints(words: Iterable[str]) -> list[str]:
+    given = [words] if isinstance(words, str) else words
+    return list(dict.fromkeys(filter(None, map(comparison_form, given))))
+
+
+def _held(text: str, words: list[str]) -> list[str]:
+    folded = comparison_form(text)
+    return [word for word in words if word in folded]

@@ -1,0 +1,112 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from yasashii.models.examples import snow_examples
+from yasashii.models.shortening import cuts
+from yasashii.models.translator import FEATURES, Source, text_of, train_translator
+from yasashii.models.tuning import TuningArticle, tune
+from yasashii.models.units import is_sealed, units_of
+
+NUMBER = re.compile(r"\d[\d.万億]*[人円年月日時台件]?")
+NAME = re.compile("[ァ-ヶ]{2,}(?:電機|精工)|[一-鿿]{2}[市町村島]")
+GOODS = ["本", "車", "服", "靴", "花", "肉"]
+
+
+def train(pairs):
+    return train_translator([], list(snow_examples(pairs)), [])
+
+
+def translate(model, sentence):
+    return model.translate([sentence])[0]
+
+
+def sealed(sentence):
+    return [sentence[unit.start : unit.end] for unit in units_of(sentence) if is_sealed(unit.key)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("およそ2万5000人が来ました。", ["2万5000人"]),
+        ("値段は１，２００円で、10分の1です。", ["１，２００円", "10分の1"]),
+        ("午後3時半に氷点下3.5度でした。", ["午後3時半", "氷点下3.5度"]),
+        ("三十五人が東京・渋谷区に来ました。", ["三十五人", "東京・渋谷区"]),
+        ("厚生労働省とNHKが調べました。", ["厚生労働省", "NHK"]),
+        ("雪代町の「ツバクロ精工」です。", ["雪代町", "ツバクロ精工"]),
+    ],
+)
+def test_numbers_and_names_are_sealed_whole(sentence, expected):
+    assert sealed(sentence) == expected
+
+
+def test_a_paraphrase_carries_over_to_new_words_and_numbers():
+    model = train(
+        [(f"約{n}人が{x}を購入しました。", f"{n}人ぐらいが{x}を買いました。") for n, x in enumerate(GOODS, 2)]
+    )
+    assert translate(model, "約3万8000人が時計を購入しました。") == "3万8000人ぐらいが時計を買いました。"
+
+
+def test_a_sentence_can_be_split():
+    model = train([(f"{x}を見ましたが、高いです。", f"{x}を見ました。しかし、高いです。") for x in GOODS])
+    assert translate(model, "時計を見ましたが、高いです。") == "時計を見ました。しかし、高いです。"
+
+
+@pytest.mark.parametrize(
+    ("regular", "easy"),
+    [
+        ("3人が", "5人が"),
+        ("店が", "5人が"),
+        ("大阪が", "東京が"),
+        ("店が", "東京が"),
+        ("去年、店が", "来年、店が"),
+    ],
+)
+def test_a_corpus_that_changes_facts_does_not_teach_it(regular, easy):
+    model = train([(f"{regular}{x}を売ります。", f"{easy}{x}を売ります。") for x in GOODS])
+    assert translate(model, f"{regular}本を売ります。") == f"{regular}本を売ります。"
+
+
+def test_a_corpus_that_drops_a_negation_does_not_teach_it():
+    model = train([(f"{x}を売りません。", f"{x}を売ります。") for x in GOODS])
+    assert translate(model, "本を売りません。") == "本を売りません。"
+
+
+@given(st.data(), st.lists(st.floats(-3, 3), min_size=len(FEATURES), max_size=len(FEATURES)))
+def test_no_weights_can_alter_a_number_a_name_or_a_bracket(models, sample_pairs, data, weights):
+    sentence = data.draw(st.sampled_from([each for pair in sample_pairs for each in pair.regular]))
+    source = Source(models.translator, sentence, {})
+    for derivation in list(source.derivations(dict(zip(FEATURES, weights, strict=True))))[:5]:
+        output = text_of(source.render(derivation.options))
+        assert set(NUMBER.findall(output)) <= set(NUMBER.findall(sentence))
+        assert set(NAME.findall(output)) <= set(NAME.findall(sentence))
+        assert output.count("「") == output.count("」")
+        assert output.endswith("。")
+
+
+@given(st.text("あ東京12「」()（）。、 a|<>\0", max_size=15))
+def test_any_text_can_be_translated(models, text):
+    assert set(re.findall(r"\d+", translate(models.translator, text))) <= set(re.findall(r"\d+", text))
+
+
+def test_cuts_leave_a_whole_sentence():
+    sentence = "警察によりますと、男性は非常に古い車（白）を売ることを決めました。"
+    units = units_of(sentence)
+    found = {sentence[units[cut.start].start : units[cut.end - 1].end] for cut in cuts(sentence, units, {})}
+    found = {
+        text for text in found if not text.endswith("。")
+    }  # these need the clause before to be rewritten
+    assert {"警察によりますと、", "非常に古い", "（白）"} <= found
+    assert not [text for text in found if "男性" in text or text.endswith(("を", "売る"))]
+
+
+def test_tuning_mends_bad_weights():
+    pairs = [(f"客が{x}を購入しました。", f"客が{x}を買いました。") for x in GOODS]
+    model = train(pairs[:4])
+    model.weights = dict.fromkeys(FEATURES, 0.0) | {"changes": -0.1}
+    regular, easy = pairs[-1]
+    assert translate(model, regular) == regular
+    model.weights = tune(model, [TuningArticle([pairs[4][0]], [0], pairs[4][1])])
+    assert translate(model, regular) == easy
