@@ -13,6 +13,7 @@ from typing import BinaryIO
 import msgspec
 
 from yasashii.build.articles import Content, Facts, Job, derive
+from yasashii.files import naming_faults
 from yasashii.parallel import Workers, progress
 
 _HEADER = struct.Struct("<16sIII")  # key, the sizes of the facts and the content, their checksum
@@ -76,12 +77,9 @@ def open_cache(path: Path, code: str) -> Iterator[ArticleCache]:
     path.touch()
     following = path.with_suffix(".next")
     try:
-        with path.open("rb") as earlier, following.open("w+b") as stream:
+        with naming_faults(path), path.open("rb") as earlier, following.open("w+b") as stream:
             yield ArticleCache(earlier, stream, code)
         following.replace(path)
-    except OSError as error:
-        error.filename = error.filename or str(path)
-        raise
     finally:
         following.unlink(missing_ok=True)
 

@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -25,7 +24,15 @@ from yasashii.corpus_records import (
     read_manifest,
 )
 from yasashii.errors import InputError
-from yasashii.files import StrPath, atomic_write, file_digest, json_line, read_records, refuse_overwrite
+from yasashii.files import (
+    StrPath,
+    atomic_write,
+    file_digest,
+    is_stream,
+    json_line,
+    read_records,
+    refuse_overwrite,
+)
 from yasashii.inputs.snow import read_snow
 from yasashii.parallel import Workers, progress
 from yasashii.records import Drop, Pair
@@ -59,11 +66,13 @@ def release(folder: StrPath, output: StrPath | None = None) -> ReleaseSummary:
             return stage_key(_CODE, manifest.inputs, manifest.settings, target.name, file_digest(target))
 
         stamped = opened.cache / "release"
-        if target.is_file() and stamped.is_file() and stamped.read_bytes() == stamp().encode():
+        stored = not is_stream(target)
+        if stored and target.is_file() and stamped.is_file() and stamped.read_bytes() == stamp().encode():
             return ReleaseSummary(target, manifest.pairs, written=False)
         _write(target, _header(manifest), _articles(opened))
-        if target.is_file():
-            stamped.write_text(stamp())
+        if stored:
+            with atomic_write(stamped) as stream:
+                stream.write(stamp().encode())
         return ReleaseSummary(target, manifest.pairs, written=True)
 
 
@@ -160,7 +169,7 @@ def _refuse_telling_names(pair: Pair, place: str) -> None:
 
 def _write(target: Path, header: Header, articles: Iterable[ReleasedArticle]) -> None:
     with ExitStack() as stack:
-        file = sys.stdout.buffer if target == Path("-") else stack.enter_context(atomic_write(target))
+        file = stack.enter_context(atomic_write(target))
         write = file.write
         if target.suffix.lower() == ".gz":
             # Without a name or time, so that equal releases have equal bytes.

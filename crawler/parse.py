@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import itertools
-import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
@@ -20,7 +19,7 @@ from yasashii.crawler.pairing import pair_pages
 from yasashii.crawler.saved import holds_pages, saved_address, saved_pages
 from yasashii.crawler.store import Entry, Store, is_store, open_store
 from yasashii.errors import InputError
-from yasashii.files import StrPath, atomic_write, file_digest, json_line, refuse_overwrite
+from yasashii.files import StrPath, atomic_write, file_digest, is_stream, json_line, refuse_overwrite
 from yasashii.inputs.folders import side_folders, text_files
 from yasashii.inputs.options import DEFAULT_OPTIONS, InputOptions
 from yasashii.inputs.pairs import read_pairs
@@ -66,7 +65,7 @@ def parse(
     """
     for written in filter(None, (output, dropped, cache)):
         refuse_overwrite(written, source)
-    if is_store(output):
+    if not is_stream(output) and is_store(output):
         raise InputError(
             output, "this is a page store, which must not be overwritten; choose another output file"
         )
@@ -76,7 +75,7 @@ def parse(
     reasons: Counter[str] = Counter()
     with ExitStack() as stack:
         drops = stack.enter_context(atomic_write(dropped)) if dropped else None
-        pairs = sys.stdout.buffer if str(output) == "-" else stack.enter_context(atomic_write(output))
+        pairs = stack.enter_context(atomic_write(output))
         records: Iterable[Pair | Drop]
         if is_page_source(source, options):
             store = stack.enter_context(open_store(source)) if is_store(source) else None

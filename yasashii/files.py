@@ -3,10 +3,12 @@
 import fcntl
 import hashlib
 import os
+import re
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO, TextIO, TypeVar
 
 import msgspec
 
@@ -17,16 +19,68 @@ T = TypeVar("T")
 
 MAX_RECORD_BYTES = 16 << 20
 
+_STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
+_DESCRIPTOR = re.compile(r"/dev/stderr|/(?:dev|proc/self)/fd/\d+")
+
+
+def is_standard_output(path: StrPath) -> bool:
+    return str(path) in _STANDARD_OUTPUT
+
+
+def is_stream(path: StrPath) -> bool:
+    """Is this a pipe, a device or a descriptor, which may lead to a file that the shell holds open?"""
+    if is_standard_output(path) or _DESCRIPTOR.fullmatch(str(path)):
+        return True
+    return Path(path).exists() and not Path(path).is_file()
+
+
+def output_name(path: StrPath) -> str:
+    return "standard output" if is_standard_output(path) else str(path)
+
+
+def message_stream(output: StrPath) -> TextIO:
+    """Where a command's summary goes, so that it never lands among the records."""
+    return sys.stderr if is_standard_output(output) else sys.stdout
+
+
+@contextmanager
+def naming_faults(path: StrPath) -> Iterator[None]:
+    """The system names no file when a write fails, as on a full disk."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and not error.filename:
+            error.filename = output_name(path)
+        raise
+
 
 @contextmanager
 def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
-    """Write beside `path`, and take its name only once the block has ended well."""
-    target = Path(path)
-    if target.exists() and not target.is_file():  # such as /dev/stdout, which must not be replaced
-        with target.open("wb") as stream:
+    """Write beside `path`, and take its name only once the block has ended well.
+
+    "-" is standard output. Like any other stream, it is written as the block goes.
+    """
+    with naming_faults(path), _open_stream(path) if is_stream(path) else _replacing(path) as stream:
+        yield stream
+
+
+@contextmanager
+def _open_stream(path: StrPath) -> Iterator[BinaryIO]:
+    if not is_standard_output(path):
+        with Path(path).open("ab") as stream:
             yield stream
         return
-    target = target.resolve()
+    sys.stdout.flush()
+    # With a buffer of its own, or Python would try a failed write again as it exits.
+    with (
+        os.fdopen(os.dup(1), "wb") if sys.stdout is sys.__stdout__ else nullcontext(sys.stdout.buffer) as out
+    ):
+        yield out
+
+
+@contextmanager
+def _replacing(path: StrPath) -> Iterator[BinaryIO]:
+    target = Path(path).resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     # A fixed name, so that the rerun takes over whatever a killed run left.
     partial = target.with_name(f".{target.name}.partial")
@@ -42,10 +96,8 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
             stream.flush()
             os.fsync(stream.fileno())
             partial.replace(target)
-        except BaseException as error:
+        except BaseException:
             partial.unlink(missing_ok=True)
-            if isinstance(error, OSError) and error.errno and not error.filename:
-                error.filename = str(path)
             raise
 
 
@@ -101,6 +153,6 @@ def file_digest(path: StrPath) -> str:
 
 def refuse_overwrite(output: StrPath, *inputs: StrPath) -> None:
     """Stop a slip of the hand from replacing an input with its own result."""
-    target = Path(output)
+    target = Path("/dev/stdout" if is_standard_output(output) else output)
     if target.is_file() and any(Path(source).exists() and target.samefile(source) for source in inputs):
-        raise InputError(output, "this is also an input; choose another output file")
+        raise InputError(output_name(output), "this is also an input; choose another output file")

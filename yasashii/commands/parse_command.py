@@ -30,13 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from yasashii.crawler.parse import is_page_source, parse
+    from yasashii.files import is_stream, message_stream, output_name
     from yasashii.parallel import Workers
 
     options = input_options(arguments)
-    output = Path("-" if arguments.output == "/dev/stdout" else arguments.output)
-    piped = str(output) == "-" or (output.exists() and not output.is_file())
+    output = Path(arguments.output)
     dropped, cache = arguments.dropped, None
-    if not piped and is_page_source(arguments.source, options):
+    if not is_stream(output) and is_page_source(arguments.source, options):
         dropped = dropped or output.with_suffix(".dropped.jsonl")
         cache = None if arguments.no_cache else output.with_name(f".{output.name}.cache")
     workers = Workers(arguments.jobs, arguments.scheduler)
@@ -44,10 +44,9 @@ def run(arguments: argparse.Namespace) -> None:
 
     for fault in summary.faults:
         print(f"yasashii: {fault}", file=sys.stderr)
-    target = "standard output" if str(output) == "-" else output
-    lines = [f"Wrote {summary.pairs:,} pair{'' if summary.pairs == 1 else 's'} to {target}"]
+    lines = [f"Wrote {summary.pairs:,} pair{'' if summary.pairs == 1 else 's'} to {output_name(output)}"]
     if summary.dropped:
         where = f"listed in {dropped}" if dropped else "--dropped FILE lists them"
         lines.append(f"Left out {sum(summary.dropped.values()):,} of {summary.pages:,} pages ({where}):")
         lines += [f"{count:8,}  {reason}" for reason, count in summary.dropped.items()]
-    print("\n".join(lines), file=sys.stderr if piped else sys.stdout)
+    print("\n".join(lines), file=message_stream(output))

@@ -1,5 +1,4 @@
 import argparse
-import sys
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -8,18 +7,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("folder", metavar="DIR", help="a corpus folder")
     parser.add_argument(
-        "-o", "--output", metavar="FILE", help="gzipped if it ends in .gz (default: DIR/release.jsonl.gz)"
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="gzipped if it ends in .gz; - for standard output (default: DIR/release.jsonl.gz)",
     )
 
 
 def run(arguments: argparse.Namespace) -> None:
-
     from yasashii.build.release import release
+    from yasashii.files import message_stream, output_name
 
-    output = "-" if arguments.output == "/dev/stdout" else arguments.output
-    summary = release(arguments.folder, output)
+    summary = release(arguments.folder, arguments.output)
     state = "" if summary.written else "up to date, "
     print(
-        f"{summary.path}: {state}{summary.articles:,} articles without their text",
-        file=sys.stderr if output == "-" else sys.stdout,
+        f"{output_name(summary.path)}: {state}{summary.articles:,} articles without their text",
+        file=message_stream(summary.path),
     )
