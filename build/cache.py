@@ -8,12 +8,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 import msgspec
 
 from yasashii.build.articles import Content, Facts, Job, derive
-from yasashii.files import naming_faults
+from yasashii.files import atomic_write, naming_faults
 from yasashii.parallel import Workers, progress
 
 _HEADER = struct.Struct("<16sIII")  # key, the sizes of the facts and the content, their checksum
@@ -21,79 +21,87 @@ _FACTS = msgspec.msgpack.Decoder(Facts)
 _CONTENT = msgspec.msgpack.Decoder(Content)
 
 
-class ArticleCache:
-    """Appends to `stream` the results in use, copying those that `earlier` holds undamaged."""
+class Handle(NamedTuple):
+    """Where a result lies in the file."""
 
-    def __init__(self, earlier: BinaryIO, stream: BinaryIO, code: str) -> None:
-        self._earlier = earlier
+    start: int  # of the facts, which the header precedes and the content follows
+    facts_size: int
+    content_size: int
+    checksum: int
+
+    @property
+    def size(self) -> int:
+        return self.facts_size + self.content_size
+
+
+class ArticleCache:
+    """New results are appended, so that a rerun writes only those and an interrupted run keeps its work."""
+
+    def __init__(self, stream: BinaryIO, code: str) -> None:
         self._stream = stream
         self._code = code.encode()
-        self._known = dict(_index(earlier))
+        self._earlier = dict(_index(stream))
+        self._used: dict[bytes, Handle] = {}
+        # A kill may have left half a result at the end.
+        stream.seek(max((handle.start + handle.size for handle in self._earlier.values()), default=0))
+        stream.truncate()
 
-    def fill(self, jobs: Iterable[tuple[str, str, Job]], workers: Workers) -> list[int]:
+    def fill(self, jobs: Iterable[tuple[str, str, Job]], workers: Workers) -> list[Handle]:
         """Store each job's result, and return their handles in order."""
-        handles: list[int] = []
-        waiting: deque[tuple[int, bytes]] = deque()
+        keys: list[bytes] = []
+        waiting: deque[bytes] = deque()
 
         def missing() -> Iterator[tuple[str, str, Job]]:
             for placed in progress(jobs, "build"):
                 key = hashlib.sha256(self._code + msgspec.msgpack.encode(placed[2])).digest()[:16]
-                handles.append(self._stream.tell())
-                if not self._copy(key):
-                    waiting.append((len(handles) - 1, key))
+                keys.append(key)
+                handle = self._earlier.pop(key, None)
+                if handle and zlib.crc32(self._read(handle.start, handle.size)) == handle.checksum:
+                    self._used[key] = handle
+                else:
+                    waiting.append(key)
                     yield placed
 
         for facts, content in workers.map(derive, missing()):
-            position, key = waiting.popleft()
-            handles[position] = self._stream.tell()
-            body = facts + content
-            self._stream.write(_HEADER.pack(key, len(facts), len(content), zlib.crc32(body)) + body)
+            key, body = waiting.popleft(), facts + content
+            handle = Handle(self._stream.tell() + _HEADER.size, len(facts), len(content), zlib.crc32(body))
+            self._stream.write(_HEADER.pack(key, *handle[1:]) + body)
+            self._used[key] = handle
         self._stream.flush()
-        return handles
+        return [self._used[key] for key in keys]
 
-    def facts(self, handle: int) -> Facts:
-        _, facts_size, _, _ = _HEADER.unpack(_read(self._stream, handle, _HEADER.size))
-        return _FACTS.decode(_read(self._stream, handle + _HEADER.size, facts_size))
+    def facts(self, handle: Handle) -> Facts:
+        return _FACTS.decode(self._read(handle.start, handle.facts_size))
 
-    def content(self, handle: int) -> Content:
-        _, facts_size, size, _ = _HEADER.unpack(_read(self._stream, handle, _HEADER.size))
-        return _CONTENT.decode(_read(self._stream, handle + _HEADER.size + facts_size, size))
+    def content(self, handle: Handle) -> Content:
+        return _CONTENT.decode(self._read(handle.start + handle.facts_size, handle.content_size))
 
-    def _copy(self, key: bytes) -> bool:
-        if key not in self._known:
-            return False
-        header = _read(self._earlier, self._known[key], _HEADER.size)
-        _, facts_size, content_size, checksum = _HEADER.unpack(header)
-        body = _read(self._earlier, self._known[key] + _HEADER.size, facts_size + content_size)
-        if zlib.crc32(body) != checksum:
-            return False
-        self._stream.write(header + body)
-        return True
+    def prune(self, path: Path) -> None:
+        """Forget the results that were not used, so that deleted text does not linger here."""
+        if sum(_HEADER.size + handle.size for handle in self._used.values()) < self._stream.tell():
+            with atomic_write(path) as stream:
+                for handle in self._used.values():
+                    stream.write(self._read(handle.start - _HEADER.size, _HEADER.size + handle.size))
+
+    def _read(self, offset: int, size: int) -> bytes:
+        return os.pread(self._stream.fileno(), size, offset)
 
 
 @contextmanager
 def open_cache(path: Path, code: str) -> Iterator[ArticleCache]:
-    """Results that this block does not use are gone afterwards, so the cache cannot grow stale."""
     path.touch()
-    following = path.with_suffix(".next")
-    try:
-        with naming_faults(path), path.open("rb") as earlier, following.open("w+b") as stream:
-            yield ArticleCache(earlier, stream, code)
-        following.replace(path)
-    finally:
-        following.unlink(missing_ok=True)
+    with naming_faults(path), path.open("r+b") as stream:
+        cache = ArticleCache(stream, code)
+        yield cache
+        cache.prune(path)
 
 
-def _read(stream: BinaryIO, offset: int, size: int) -> bytes:
-    return os.pread(stream.fileno(), size, offset)
-
-
-def _index(stream: BinaryIO) -> Iterator[tuple[bytes, int]]:
+def _index(stream: BinaryIO) -> Iterator[tuple[bytes, Handle]]:
     end = os.fstat(stream.fileno()).st_size
     offset = 0
     while offset + _HEADER.size <= end:
-        key, facts_size, content_size, _ = _HEADER.unpack(_read(stream, offset, _HEADER.size))
-        following = offset + _HEADER.size + facts_size + content_size
-        if following <= end:
-            yield key, offset
-        offset = following
+        key, *rest = _HEADER.unpack(os.pread(stream.fileno(), _HEADER.size, offset))
+        handle = Handle(offset + _HEADER.size, *rest)
+        offset = handle.start + handle.size
+        if offset <= end:
+            yield key, handle

@@ -1,5 +1,6 @@
 """The rows that one article gives to each corpus."""
 
+import bisect
 import itertools
 from collections.abc import Collection, Iterator
 
@@ -148,8 +149,12 @@ class ArticleRows:
         for row in sorted(used):
             sentence = self._pair.regular[row]
             spans = bunsetsu(sentence)
-            chunks = [corpus_form(sentence[start:end]) for start, end in spans]
-            labels = [int(any(start <= offset < end for offset in used[row])) for start, end in spans]
+            chunks = [sentence[start:end] for start, end in spans]
+            if sentence != self._regular[row]:
+                chunks = list(map(corpus_form, chunks))
+            ends = [end for _, end in spans]
+            kept = {bisect.bisect_right(ends, offset) for offset in used[row] if offset >= 0}
+            labels = [int(position in kept) for position in range(len(spans))]
             yield CompressionRow(
                 id=f"{self._pair.id}:{row}",
                 article=self._pair.id,
