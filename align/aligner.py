@@ -1,17 +1,18 @@
-"""Align one pair. Its result depends on nothing but its own text and the model."""
+"""Align pairs. A pair's result depends on nothing but its own text and the model."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+import itertools
+from collections.abc import Iterable, Iterator
 
-from yasashii.align.arrays import F32, unit_rows
-from yasashii.align.checks import flags, number_conflicts, relatedness
+from yasashii.align.arrays import F32
+from yasashii.align.checks import is_rewritten, is_unrelated, number_conflicts
+from yasashii.align.hmm import lattice_of
 from yasashii.align.model import Model, load_model
 from yasashii.align.overlap import Overlap
-from yasashii.align.paper import maximum_alignment, viterbi_phrases
-from yasashii.align.phrase_links import emission_odds, lattice_of, link_phrases
+from yasashii.align.paper import MaximumAlignment
+from yasashii.align.phrase_links import emission_odds, link_phrases
 from yasashii.align.sentence_links import link_sentences
 from yasashii.align.shipped import SHIPPED_MODEL
-from yasashii.align.side import Side
+from yasashii.align.side import Side, TermSide
 from yasashii.align.similarity import Comparison
 from yasashii.align.vectors import load_vectors
 from yasashii.align.windows import Window, windows
@@ -22,13 +23,7 @@ from yasashii.groups import connected_groups
 from yasashii.limits import excess
 from yasashii.records import Alignment, Method, Pair, PhraseLink
 
-Fixed = Mapping[int, Sequence[int]]
-
-
-class _Decision(NamedTuple):
-    links: list[list[int]]
-    confidence: list[float]
-    phrases: list[PhraseLink]
+_BATCH = 32
 
 
 class Aligner:
@@ -40,68 +35,76 @@ class Aligner:
         if method not in ("default", "paper"):
             raise YasashiiError(f"unknown method {method!r}: choose default or paper")
         self.method = method
-        if not isinstance(model, Model):
-            model = load_model(model or SHIPPED_MODEL)
-        self._scorers = model.scorers
+        self._model = model = model if isinstance(model, Model) else load_model(model or SHIPPED_MODEL)
         rows, table = load_vectors(vectors) if vectors else (None, model.lexicon.vectors.astype(F32))
-        self._table = WordTable(model.lexicon, centred(table), rows)
-        self._plain_vectors = unit_rows(table) if method == "paper" else None
+        self._table = WordTable(model.lexicon, table if method == "paper" else centred(table), rows)
 
-    def align(self, pair: Pair, fixed: Fixed | None = None) -> Alignment:
-        """`fixed` maps easy rows to links known to be right, such as a reader's corrections."""
+    def align(self, pair: Pair) -> Alignment:
+        return self._align(pair, *self._read(pair))
+
+    def align_all(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
+        """The same results, sooner: tokenizing several pairs in a row keeps the dictionary in the CPU's cache."""
+        stream = iter(pairs)
+        while batch := [(pair, *self._read(pair)) for pair in itertools.islice(stream, _BATCH)]:
+            yield from itertools.starmap(self._align, batch)
+
+    def _read(self, pair: Pair) -> tuple[list[Sentence], list[Sentence]]:
         for name, side in (("regular", pair.regular), ("easy", pair.easy)):
+            if isinstance(side, str):
+                raise InputError(
+                    f"pair {pair.id}", f"the {name} side is text: pass it through split_sentences"
+                )
             if cause := excess(side) if side else "is empty":
                 raise InputError(f"pair {pair.id}", f"the {name} side {cause}")
-        regular, easy = [*map(self._table.sentence, pair.regular)], [*map(self._table.sentence, pair.easy)]
-        links, confidence, phrases = _Decision([], [], [])
+        return self._table.sentences(pair.regular), self._table.sentences(pair.easy)
+
+    def _align(self, pair: Pair, regular: list[Sentence], easy: list[Sentence]) -> Alignment:
+        result = Alignment(pair.id, [], method=self.method, digest=pair.digest())
+        decide = self._decide_as_published if self.method == "paper" else self._decide
         for window in windows(regular, easy):
-            decision = self._decide(regular, easy, window, fixed or {})
-            links += decision.links
-            confidence += decision.confidence
-            phrases += decision.phrases
-        conflicts, unfounded = number_conflicts(regular, easy, links)
-        return Alignment(
-            id=pair.id,
-            links=links,
-            confidence=confidence,
-            phrases=phrases,
-            groups=connected_groups(pair, links, phrases),
-            number_conflicts=conflicts,
-            flags=flags(relatedness(regular, easy, self._table.lexicon.rarity), links, unfounded),
-            method=self.method,
-            digest=pair.digest(),
-        )
+            result.phrases += decide(regular, easy, window, result)
+        result.groups = connected_groups(pair, result.links, result.phrases)
+        if is_unrelated(regular, easy):
+            result.flags = ["unrelated"]
+        if self.method != "paper":
+            result.number_conflicts, unfounded = number_conflicts(regular, easy, result.links)
+            if not result.flags and is_rewritten(result.links, unfounded):
+                result.flags = ["rewritten"]
+        return result
 
     def _decide(
-        self, regular: list[Sentence], easy: list[Sentence], window: Window, fixed: Fixed
-    ) -> _Decision:
-        sources, targets = Side(regular, window.regular_rows), Side(easy, window.easy_rows)
-        comparison = odds = None
-        if self._plain_vectors is None:
-            comparison = Comparison(self._table, sources, targets)
-            odds = emission_odds(comparison, self._scorers.emission)
-            places, chances = link_sentences(Overlap(comparison), odds, self._scorers)
-        else:
-            similarity = maximum_alignment(sources, targets, self._plain_vectors)
-            places, chances = similarity.argmax(1)[:, None].tolist(), similarity.max(1).clip(0, 1).tolist()
-
-        links, confidence = [], []
-        for row in window.kept_rows:
-            place = row - window.easy_rows.start
-            found = [sources.rows[source] for source in places[place]] if easy[row].folded else []
-            links.append(sorted({*fixed.get(row, found)}))
-            confidence.append(1.0 if row in fixed or not easy[row].folded else round(chances[place], 3))
-        linked = sorted({source for found in links for source in found})
-        if not linked:
-            return _Decision(links, confidence, [])
-        if comparison is None or odds is None or not {*linked} <= {*sources.rows}:
-            comparison = Comparison(self._table, Side(regular, linked), targets)
-            odds = emission_odds(comparison, self._scorers.emission)
-        place_of = comparison.regular.rows.index
-        margin: list[list[int]] = [[]] * (window.kept_rows.start - window.easy_rows.start)
-        lattice = lattice_of(
-            comparison, margin + [[*map(place_of, found)] for found in links], odds, self._scorers.jumps
+        self, regular: list[Sentence], easy: list[Sentence], window: Window, result: Alignment
+    ) -> list[PhraseLink]:
+        model = self._model
+        sources, targets = TermSide(regular, window.regular_rows), TermSide(easy, window.easy_rows)
+        comparison = Comparison(self._table, model.link_rates, sources, targets)
+        odds = emission_odds(comparison, model.phrase.emission)
+        places, chances = link_sentences(Overlap(comparison), odds, model.phrase.jumps, model.sentence)
+        if not any(kept := _record_links(result, window, targets, places, chances)):
+            return []
+        return link_phrases(
+            comparison, lattice_of(sources, targets, kept, odds, model.phrase.jumps), model.phrase
         )
-        if self.method == "paper":
-            return _Decision(links, confidence, viterbi_phrases(comparison, lattice))
-        return _Decision(links, confidence, link_phrases(comparison, lattice, self._scorers))
+
+    def _decide_as_published(
+        self, regular: list[Sentence], easy: list[Sentence], window: Window, result: Alignment
+    ) -> list[PhraseLink]:
+        sources, targets = Side(regular, window.regular_rows), Side(easy, window.easy_rows)
+        alignment = MaximumAlignment(sources, targets, self._table.vectors)
+        similarity = alignment.sentences()
+        places, chances = similarity.argmax(1)[:, None].tolist(), similarity.max(1).clip(0, 1).tolist()
+        kept = _record_links(result, window, targets, places, chances)
+        return alignment.phrases(kept, self._model.phrase.jumps) if any(kept) else []
+
+
+def _record_links(
+    result: Alignment, window: Window, easy: Side, places: list[list[int]], chances: list[float]
+) -> list[list[int]]:
+    """Add the window's links to `result`, and return `places` without those of its margin and of blank rows."""
+    kept: list[list[int]] = []
+    for row, sentence, sources, chance in zip(window.easy_rows, easy.sentences, places, chances, strict=True):
+        kept.append(sources if sentence.folded and row in window.kept_rows else [])
+        if row in window.kept_rows:
+            result.links.append([window.regular_rows[place] for place in kept[-1]])
+            result.confidence.append(round(chance, 3) if sentence.folded else 1.0)
+    return kept

@@ -30,3 +30,15 @@ def padded_runs(bounds: Ints) -> Ints:
     places = np.arange((bounds[1:] - bounds[:-1]).max())[:, None]
     runs: Ints = np.minimum(bounds[:-1] + places, bounds[1:] - 1)
     return runs
+
+
+def distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each distinct key first stands, and which of them each key is: `np.unique` without its overhead."""
+    order = keys.argsort(kind="stable")
+    ordered = keys.take(order)
+    ranks = np.zeros(len(keys), np.intp)
+    np.add.accumulate(ordered[1:] != ordered[:-1], dtype=np.intp, out=ranks[1:])
+    inverse, firsts = np.empty_like(ranks), np.empty(ranks[-1] + 1, np.intp)
+    inverse[order] = ranks
+    firsts[ranks[::-1]] = order[::-1]
+    return firsts, inverse

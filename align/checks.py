@@ -4,22 +4,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yasashii.align.arrays import Floats
 from yasashii.align.words import WORD, Kind, Sentence
-from yasashii.records import Flag
 from yasashii.text.quantities import contradicts, quantities, supports
 
 MIN_RELATEDNESS = 0.2
 _MIN_SENTENCES = 3  # fewer say too little to call an article rewritten
 
 
-def relatedness(regular: Sequence[Sentence], easy: Sequence[Sentence], rarity: Floats) -> float:
+def is_unrelated(regular: Sequence[Sentence], easy: Sequence[Sentence]) -> bool:
+    return relatedness(regular, easy) < MIN_RELATEDNESS
+
+
+def relatedness(regular: Sequence[Sentence], easy: Sequence[Sentence]) -> float:
     """The share of the easy article's words, weighted by rarity, that the regular one has too."""
     ours, theirs = (np.frombuffer(b"".join([s.words for s in side]), WORD) for side in (regular, easy))
     theirs = theirs[theirs["kind"] > Kind.FUNCTION]
     keys = np.sort(ours["key"])
     shared = keys.take(keys.searchsorted(theirs["key"]), mode="clip") == theirs["key"]
-    weights = rarity[theirs["row"]]
+    weights = theirs["rarity"]
     return float(weights[shared].sum() / weights.sum()) if len(weights) else 0.0
 
 
@@ -50,13 +52,9 @@ def number_conflicts(
     return rows, unfounded
 
 
-def flags(related: float, links: Sequence[Sequence[int]], unfounded: int) -> list[Flag]:
-    if related < MIN_RELATEDNESS:
-        return ["unrelated"]
-    # A running story is updated in place: its figures change, and earlier details go.
+def is_rewritten(links: Sequence[Sequence[int]], unfounded: int) -> bool:
+    """A running story is updated in place: its figures change, and earlier details go."""
     unsourced = sum(not sources for sources in links) / len(links)
-    if len(links) >= _MIN_SENTENCES and (
-        unfounded >= 2 or unsourced >= 0.5 or (unfounded and unsourced >= 0.25)
-    ):
-        return ["rewritten"]
-    return []
+    return len(links) >= _MIN_SENTENCES and (
+        unfounded >= 2 or unsourced >= 0.5 or (unfounded > 0 and unsourced >= 0.25)
+    )

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,31 +11,45 @@ from yasashii.align.network import Network
 
 _BATCH = 256
 _RATE = 3e-3
+_ADAPTING_RATE = 3e-4
+
+
+class Recipe(NamedTuple):
+    widths: Sequence[int]  # of the hidden layers
+    epochs: int
+    decay: float = 0.2
+    noise: float = 0.1  # the share of inputs dropped from each example
 
 
 def fit_network(
     features: Floats,
     targets: Floats,
-    widths: Sequence[int],
-    epochs: int,
-    decay: float,
+    recipe: Recipe,
     weights: Floats | None = None,
-    noise: float = 0.1,
+    start: Network | None = None,
 ) -> Network:
-    """`targets` are probabilities. `noise` is the share of inputs dropped from each example."""
+    """`targets` are probabilities. With `start`, take small steps away from that network."""
     random = np.random.default_rng(0)
+    widths, epochs, decay, noise = recipe
+    if start and not len(targets):
+        return start
     mean, spread = features.mean(0), np.maximum(features.std(0), 0.2)
     sizes = [features.shape[1], *widths, 1]
-    layers = [
-        np.vstack([random.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]).astype(F32)
-        for inputs, outputs in itertools.pairwise(sizes)
-    ]
+    if start:
+        layers = [layer.copy() for layer in start.layers]
+        layers[0][-1] += mean @ layers[0][:-1]
+        layers[0][:-1] *= spread[:, None]
+    else:
+        layers = [
+            np.vstack([random.normal(0, inputs**-0.5, (inputs, outputs)), np.zeros(outputs)]).astype(F32)
+            for inputs, outputs in itertools.pairwise(sizes)
+        ]
     momentum, energy = [[np.zeros_like(layer) for layer in layers] for _ in range(2)]
     masks = (random.random((_BATCH * 16, sizes[0])) >= noise) / F32(1 - noise) / spread
     batches = [
-        order[start : start + _BATCH]
+        order[first : first + _BATCH]
         for order in (random.permutation(len(targets)) for _ in range(epochs))
-        for start in range(0, len(order), _BATCH)
+        for first in range(0, len(order), _BATCH)
     ]
     for step, batch in enumerate(batches, 1):
         # The last steps see the inputs whole, as the aligner will, which keeps the output calibrated.
@@ -46,7 +61,7 @@ def fit_network(
         error = (sigmoid(values[-1] @ layers[-1][:-1] + layers[-1][-1]) - targets[batch, None]) / _BATCH
         if weights is not None:
             error *= weights[batch, None]
-        rate = _RATE * min(step / 50, 1 - step / (len(batches) + 1))
+        rate = (_ADAPTING_RATE if start else _RATE) * min(step / 50, 1 - step / (len(batches) + 1))
         for depth in reversed(range(len(layers))):
             layer, inputs = layers[depth], values[depth]
             gradient = np.vstack([inputs.T @ error, error.sum(0)])

@@ -5,6 +5,8 @@ or the null state, which remembers the last position. A transition's weight depe
 Weights are odds against the null state, so a sentence's likelihood compares across sources.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from yasashii.align.arrays import F32, Floats, Ints
@@ -85,3 +87,12 @@ class Lattice:
             path[step] = np.where(moved, state, -1)
             state = np.where(moved, (before + transitions.T[state]).argmax(1), state)
         return path
+
+
+def lattice_of(
+    regular: Side, easy: Side, links: Sequence[Sequence[int]], odds: Floats, jumps: Floats
+) -> Lattice:
+    """For each easy sentence with each of its sources. There must be at least one."""
+    couples = [(source, target) for target, found in enumerate(links) for source in found]
+    sources, targets = np.array(couples).T
+    return Lattice(regular, easy, sources, targets, odds, jumps)

@@ -11,8 +11,9 @@ import numpy as np
 from yasashii.align.arrays import F32, TINY, Floats, Ints
 from yasashii.align.hmm import MAX_JUMP, Lattice
 from yasashii.align.model import Lexicon, scaled_to_bytes
-from yasashii.align.side import Side
-from yasashii.align.similarity import Comparison, Measure
+from yasashii.align.pair_table import PairTable, strongest_pairs
+from yasashii.align.side import TermSide
+from yasashii.align.similarity import Comparison, Likeness, Measure
 from yasashii.align.windows import windows
 from yasashii.align.words import WordTable, centred
 from yasashii.errors import YasashiiError
@@ -23,7 +24,6 @@ from yasashii.text.tokens import analyse, read_word
 
 DIMENSIONS = 100
 MAX_WORDS = 40_000  # keeps a model under 8 MB
-PARAPHRASES_PER_WORD = 24
 ROUNDS = 2
 EM_STEPS = 6
 MIN_COVER = 0.35  # an easy sentence that its best source covers less than this teaches nothing
@@ -49,8 +49,10 @@ def learn_lexicon(pairs: Sequence[Pair]) -> Lexicon:
     table = WordTable(lexicon, centred(lexicon.vectors))
     sides = []
     for pair in pairs:
-        regular, easy = [*map(table.sentence, pair.regular)], [*map(table.sentence, pair.easy)]
-        sides += [(Side(regular, w.regular_rows), Side(easy, w.kept_rows)) for w in windows(regular, easy)]
+        regular, easy = table.sentences(pair.regular), table.sentences(pair.easy)
+        sides += [
+            (TermSide(regular, w.regular_rows), TermSide(easy, w.kept_rows)) for w in windows(regular, easy)
+        ]
     for _ in range(ROUNDS):  # a better table finds better sources, which give a better table
         table.lexicon = _learn_paraphrases(table, sides)
     return table.lexicon
@@ -94,28 +96,27 @@ def _learn_words(pairs: Sequence[Pair]) -> Lexicon:
         rarity=rarity.clip(0.01, 0.9).astype(F32),
         easy_link_rate=np.ones(len(words), F32),
         regular_link_rate=np.ones(len(words), F32),
-        paraphrases=np.zeros((len(words), 1), np.uint16),
-        paraphrase_strengths=np.zeros((len(words), 1, 2), np.uint8),
+        paraphrases=PairTable(np.zeros((len(words), 1), np.uint16), np.zeros((len(words), 1, 2), np.uint8)),
     )
 
 
-def _learn_paraphrases(table: WordTable, sides: Sequence[tuple[Side, Side]]) -> Lexicon:
+def _learn_paraphrases(table: WordTable, sides: Sequence[tuple[TermSide, TermSide]]) -> Lexicon:
     size = len(table.lexicon.words)
     found = []
     seen, linked = np.zeros((2, size)), np.zeros((2, size))  # [regular or easy, word]
     copied = np.zeros(size)
     regular_mentions = easy_mentions = 0
     for article, (regular, easy) in enumerate(progress(sides, "learning paraphrases")):
-        comparison = Comparison(table, regular, easy)
+        comparison = Comparison(table, None, regular, easy)
         places, in_couple = _link_probabilities(comparison)
         mentions = np.ix_(regular.mention_phrase, easy.mention_phrase)
         places, in_couple = places[mentions], in_couple[mentions]
-        terms = comparison.terms[regular.mention_term][:, :, easy.mention_term]
-        same = in_couple & (terms[:, Measure.EXACT] > 0)
-        rows = [side.terms["row"][side.mention_term] for side in (regular, easy)]
+        terms = comparison.terms[: Measure.VECTOR, regular.mention_term][:, :, easy.mention_term]
+        same = in_couple & (terms[Measure.EXACT] > 0)
+        rows = [side.mentions["row"] for side in (regular, easy)]
         for n, axis in enumerate((1, 0)):
             np.add.at(seen[n], rows[n], in_couple.any(axis))
-            np.add.at(linked[n], rows[n], np.maximum(same, places * terms[:, Measure.ANY] ** 0.25).max(axis))
+            np.add.at(linked[n], rows[n], np.maximum(same, places * terms[Measure.ANY] ** 0.25).max(axis))
         np.add.at(copied, rows[1], same.any(0))
         # A word that was simply copied explains nothing else and needs no explaining.
         ours, theirs = (in_couple & ~same.any(0) & ~same.any(1)[:, None]).nonzero()
@@ -131,25 +132,22 @@ def _learn_paraphrases(table: WordTable, sides: Sequence[tuple[Side, Side]]) -> 
         )
         regular_mentions += len(rows[0])
         easy_mentions += len(rows[1])
-    paraphrases, strengths = _estimate(
-        _Candidates(*map(np.concatenate, zip(*found, strict=True))), seen - copied / 2
-    )
+    paraphrases = _estimate(_Candidates(*map(np.concatenate, zip(*found, strict=True))), seen - copied / 2)
     rates = (
         (linked + 3 * linked.sum(1, keepdims=True) / (seen.sum(1, keepdims=True) + TINY)) / (seen + 3)
     ).astype(F32)
     return replace(
         table.lexicon,
         paraphrases=paraphrases,
-        paraphrase_strengths=strengths,
         regular_link_rate=rates[0],
         easy_link_rate=rates[1],
     )
 
 
 def _link_probabilities(comparison: Comparison) -> tuple[Floats, Ints]:
-    """[regular phrase, easy phrase]: the HMM's posteriors within each easy sentence's best source, and its extent."""
+    """[regular phrase, easy phrase]: the HMM's posteriors in each sentence's best source, and which cells."""
     regular, easy = comparison.regular, comparison.easy
-    weights = comparison.lexicon.rarity[easy.terms["row"]][easy.mention_term]
+    weights = easy.mentions["rarity"]
     starts = easy.phrase_mentions[easy.sentence_phrases[:-1]]
     cover = np.add.reduceat(comparison.sentence_cover[:, Measure.ANY, easy.mention_term] * weights, starts, 1)
     cover /= np.add.reduceat(weights, starts)
@@ -158,15 +156,15 @@ def _link_probabilities(comparison: Comparison) -> tuple[Floats, Ints]:
     in_couple = np.zeros(places.shape, bool)
     if len(targets):
         measures = comparison.phrases
-        likeness = np.maximum(measures[Measure.ANY], 0.7 * measures[len(Measure) + Measure.ANY])
-        odds = 0.05 * np.exp(6 * likeness + 0.7 * measures[-1])
+        likeness = np.maximum(measures[Likeness.EASY_FOUND], 0.7 * measures[Likeness.REGULAR_FOUND])
+        odds = 0.05 * np.exp(6 * likeness + 0.7 * measures[Likeness.SAME_TAIL])
         lattice = Lattice(regular, easy, cover.argmax(0)[targets], targets, odds, _PRIOR_JUMPS)
         cells = lattice.regular_phrases, lattice.easy_phrases[:, :, None]
         places[cells], in_couple[cells] = lattice.posteriors(), True
     return places[:-1, :-1], in_couple[:-1, :-1]
 
 
-def _estimate(candidates: _Candidates, seen: Floats) -> tuple[Ints, Ints]:
+def _estimate(candidates: _Candidates, seen: Floats) -> PairTable:
     """IBM Model 1 both ways by EM, with the HMM's posteriors as the prior over positions."""
     size = seen.shape[1]
     keys, entry = np.unique(
@@ -192,14 +190,7 @@ def _estimate(candidates: _Candidates, seen: Floats) -> tuple[Ints, Ints]:
 
     strengths = np.sqrt(np.stack([becomes, comes_from], 1).clip(0, 1))
     kept = ((counts > 0.12) & (strengths.sum(1) > 0.06)).nonzero()[0]
-    kept = kept[np.lexsort((-strengths[kept].sum(1), regular_word[kept]))]
-    rank = np.arange(len(kept)) - regular_word[kept].searchsorted(regular_word[kept])
-    kept, rank = kept[rank < PARAPHRASES_PER_WORD], rank[rank < PARAPHRASES_PER_WORD]
-    paraphrases = np.zeros((size, PARAPHRASES_PER_WORD), np.uint16)
-    packed = np.zeros((size, PARAPHRASES_PER_WORD, 2), np.uint8)
-    paraphrases[regular_word[kept], rank] = easy_word[kept]
-    packed[regular_word[kept], rank] = np.round(255 * strengths[kept])
-    return paraphrases, packed
+    return strongest_pairs(size, regular_word[kept], easy_word[kept], strengths[kept])
 
 
 def _normalised(weights: Floats, mentions: Ints) -> Floats:

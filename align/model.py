@@ -2,13 +2,17 @@
 
 import io
 import zipfile
-from dataclasses import dataclass, fields
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from yasashii.align.arrays import F32, Floats, Ints, unit_rows
+from yasashii.align.arrays import Floats, Ints, unit_rows
 from yasashii.align.network import Network
+from yasashii.align.pair_table import PairTable
 from yasashii.errors import InputError
 from yasashii.files import StrPath, atomic_write
 
@@ -24,27 +28,32 @@ class Lexicon:
     rarity: Floats  # inverse document frequency, from 0 to 1
     easy_link_rate: Floats  # how often the word, in an easy sentence, has a source word
     regular_link_rate: Floats  # how often, in a source sentence, it is carried over
-    paraphrases: Ints  # [regular word, n]: the easy words that replace it, padded with 0
-    paraphrase_strengths: Ints  # [regular word, n, 2]: 255 √p(easy | regular) and 255 √p(regular | easy)
+    paraphrases: PairTable  # √p(easy | regular) and √p(regular | easy)
 
 
 @dataclass(frozen=True)
-class Scorers:
-    """The supervised part. It reads no word or vector directly, so it works with any lexicon."""
-
+class PhraseScorers:
     jumps: Floats  # the HMM's weight for each distance between source phrases
     emission: Network
+    cell: Network
+    context: Network
+
+
+@dataclass(frozen=True)
+class SentenceScorers:
     overlap: Network
     context: Network
     choice: Network
-    phrase: Network
-    phrase_context: Network
 
 
 @dataclass(frozen=True)
 class Model:
+    """The scorers read no word or vector directly, so they work with any lexicon."""
+
     lexicon: Lexicon
-    scorers: Scorers
+    link_rates: PairTable  # how often two words that meet in labelled sentences are linked
+    phrase: PhraseScorers
+    sentence: SentenceScorers
 
 
 def scaled_to_bytes(vectors: Floats) -> Ints:
@@ -54,18 +63,8 @@ def scaled_to_bytes(vectors: Floats) -> Ints:
 
 
 def save_model(model: Model, path: StrPath) -> None:
-    arrays = {"format": np.array(FORMAT)}
-    for part in (model.lexicon, model.scorers):
-        for field in fields(part):
-            value = getattr(part, field.name)
-            if isinstance(value, Network):
-                arrays |= {f"{field.name}.{depth}": layer for depth, layer in enumerate(value.layers)}
-            elif isinstance(value, list):
-                arrays[field.name] = np.frombuffer("\n".join(value).encode(), np.uint8)
-            else:
-                arrays[field.name] = value
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    np.savez_compressed(buffer, allow_pickle=False, format=FORMAT, **dict(_arrays("model", model)))
     with atomic_write(path) as stream:
         stream.write(buffer.getvalue())
 
@@ -75,15 +74,29 @@ def load_model(path: StrPath) -> Model:
         with Path(path).open("rb") as stream, np.lib.npyio.NpzFile(stream) as file:
             if (version := int(file["format"])) != FORMAT:
                 raise InputError(path, f"model format {version} needs a newer yasashii")
-
-            def network(name: str) -> Network:
-                depth = sum(key.startswith(f"{name}.") for key in file.files)
-                return Network([file[f"{name}.{n}"].astype(F32) for n in range(max(1, depth))])
-
-            words = file["words"].tobytes().decode().split("\n")
-            return Model(
-                Lexicon(words, *(file[field.name] for field in fields(Lexicon)[1:])),
-                Scorers(file["jumps"], *(network(field.name) for field in fields(Scorers)[1:])),
-            )
-    except (zipfile.BadZipFile, KeyError, ValueError):
+            model: Model = _read(file, "model", Model)
+            return model
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
         raise InputError(path, "not a model written by `yasashii train`") from None
+
+
+def _arrays(name: str, value: object) -> Iterator[tuple[str, object]]:
+    """Each array under its dotted path, such as `model.phrase.cell.0`."""
+    if isinstance(value, Network):
+        yield from ((f"{name}.{depth}", layer) for depth, layer in enumerate(value.layers))
+    elif is_dataclass(value):
+        for field in fields(value):
+            yield from _arrays(f"{name}.{field.name}", getattr(value, field.name))
+    elif isinstance(value, list):
+        yield name, np.frombuffer("\n".join(value).encode(), np.uint8)
+    else:
+        yield name, value
+
+
+def _read(file: np.lib.npyio.NpzFile, name: str, kind: object) -> Any:  # noqa: ANN401 (an instance of `kind`)
+    if kind is Network:
+        depth = sum(key.startswith(f"{name}.") for key in file.files)
+        return Network([file[f"{name}.{n}"] for n in range(max(1, depth))])
+    if isinstance(kind, type) and is_dataclass(kind):
+        return kind(*(_read(file, f"{name}.{field.name}", field.type) for field in fields(kind)))
+    return file[name].tobytes().decode().split("\n") if kind == list[str] else file[name]

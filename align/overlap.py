@@ -5,7 +5,7 @@ import enum
 import numpy as np
 
 from yasashii.align.arrays import F32, TINY, Floats
-from yasashii.align.side import Side
+from yasashii.align.side import TermSide
 from yasashii.align.similarity import Comparison, Measure
 from yasashii.align.words import CUES, SPEECH_CUE, Kind
 
@@ -72,8 +72,9 @@ class Overlap:
         """[easy, regular, feature]: how much of the regular sentence, and of its ending, is found."""
         comparison = self.comparison
         regular, easy = comparison.regular, comparison.easy
-        found = comparison.reverse_terms.take(easy.sentence_terms(), 0).max(0).take(regular.mention_term, 2)
-        rarity = comparison.lexicon.rarity[regular.terms["row"]][regular.mention_term]
+        found = comparison.reverse_terms.take(easy.sentence_terms(), 1).max(1).transpose(1, 0, 2)
+        found = found.take(regular.mention_term, 2)
+        rarity = regular.mentions["rarity"]
         to_end = regular.sentence_phrases[1:][regular.mention_sentence] - regular.mention_phrase
         in_sentence = (regular.mention_sentence == np.arange(len(regular.rows))[:, None]).astype(F32)
         weights = in_sentence[:, None] * np.array([rarity, rarity * (to_end <= 4)])
@@ -85,8 +86,7 @@ class Overlap:
 
 def _part_weights(comparison: Comparison, cover: Floats) -> Floats:
     easy, lexicon = comparison.easy, comparison.lexicon
-    rows = easy.terms["row"][easy.mention_term]
-    kinds = easy.words["kind"][easy.mention_word]
+    rows, kinds = easy.mentions["row"], easy.mentions["kind"]
     weights = np.ones((len(Part), len(rows)), F32)
     weights[Part.USUALLY_SOURCED] = lexicon.easy_link_rate[rows]
     weights[Part.DISTINCTIVE] = 1 / np.maximum((cover * cover).sum(0), 1)
@@ -95,22 +95,22 @@ def _part_weights(comparison: Comparison, cover: Floats) -> Floats:
     weights[Part.TOPIC] = 0.5 ** (easy.mention_phrase - easy.sentence_phrases[easy.mention_sentence])
     weights[Part.NUMBERS] = kinds == Kind.NUMBER
     weights[Part.NAMES] = kinds == Kind.NAME
-    weights[Part.QUOTED] = easy.quoted()[easy.mention_word]
+    weights[Part.QUOTED] = easy.quoted[easy.mention_word]
     weights[Part.VERBS] = (kinds >= Kind.VERB) | (kinds == Kind.ACTION_NOUN)
-    weights *= lexicon.rarity[rows]
+    weights *= easy.mentions["rarity"]
     weights[Part.EVEN] = 1
     return weights
 
 
-def _cue_counts(side: Side) -> Floats:
+def _cue_counts(side: TermSide) -> Floats:
     present = np.zeros((len(side.rows), len(CUES)), F32)
     present[side.word_sentence, side.words["cue"]] = 1
     return present
 
 
-def _description(side: Side, cues: Floats) -> Floats:
+def _description(side: TermSide, cues: Floats) -> Floats:
     rows = np.array(side.rows)
-    quoted = np.add.reduceat(side.quoted(), side.sentence_bounds[:-1], dtype=F32)
+    quoted = np.add.reduceat(side.quoted, side.sentence_bounds[:-1], dtype=F32)
     return np.array(
         [
             np.log(side.phrase_counts),

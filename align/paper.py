@@ -1,39 +1,57 @@
 """The published method: Maximum Alignment (Song and Roth) as Sugai et al. apply it, with Viterbi phrases."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from yasashii.align.arrays import Floats, padded_runs
-from yasashii.align.hmm import Lattice
-from yasashii.align.phrase_links import phrase_records
+from yasashii.align.arrays import Floats, Ints, distinct, padded_runs
+from yasashii.align.hmm import lattice_of
+from yasashii.align.phrase_records import phrase_records
 from yasashii.align.side import Side
-from yasashii.align.similarity import Comparison
 from yasashii.records import PhraseLink
 
-
-def maximum_alignment(regular: Side, easy: Side, vectors: Floats) -> Floats:
-    """[easy, regular]: each word's best cosine in the other sentence, averaged over words, then both ways."""
-    sides = regular, easy
-    keys, firsts, types = zip(*(np.unique(side.words["key"], True, True) for side in sides), strict=True)
-    ours, theirs = (
-        vectors.take(side.words["vector"][first], 0) for side, first in zip(sides, firsts, strict=True)
-    )
-    cosines = ours @ theirs.T
-    cosines[keys[0][:, None] == keys[1]] = 1  # unknown words have no vector
-
-    def mean_best(cosines: Floats, other: int, own: int) -> Floats:
-        best = cosines.take(types[other][padded_runs(sides[other].sentence_bounds)], 0).max(0)
-        bounds = sides[own].sentence_bounds
-        means: Floats = np.add.reduceat(best.take(types[own], 1), bounds[:-1], 1) / (bounds[1:] - bounds[:-1])
-        return means
-
-    return (mean_best(cosines, 0, 1).T + mean_best(cosines.T.copy(), 1, 0)) / 2
+# The log-odds of a phrase link rise with the two phrases' similarity, and are even at this one.
+EVEN_SIMILARITY = 0.55
+STEEPNESS = 9
 
 
-def viterbi_phrases(comparison: Comparison, lattice: Lattice) -> list[PhraseLink]:
-    """One source at most for each easy phrase, scored by its emission."""
-    path = lattice.viterbi()
-    step, couple = (path >= 0).nonzero()
-    state = path[step, couple]
-    odds = lattice.emissions[step, couple, state]
-    regular, easy = lattice.regular_phrases[couple, state], lattice.easy_phrases[step, couple]
-    return phrase_records(comparison, regular, easy, odds / (1 + odds))
+class MaximumAlignment:
+    def __init__(self, regular: Side, easy: Side, vectors: Floats) -> None:
+        self._regular, self._easy = regular, easy
+        ours, self._regular_types = _word_types(regular)
+        theirs, self._easy_types = _word_types(easy)
+        self._cosines = vectors.take(ours["vector"], 0) @ vectors.take(theirs["vector"], 0).T
+        self._cosines[ours["key"][:, None] == theirs["key"].copy()] = 1  # unknown words have no vector
+
+    def sentences(self) -> Floats:
+        """[easy, regular]: each word's best cosine in the other sentence, averaged over words and both ways."""
+        regular, easy = (self._regular, self._regular_types), (self._easy, self._easy_types)
+        return (
+            _mean_best(self._cosines, *regular, *easy).T + _mean_best(self._cosines.T, *easy, *regular)
+        ) / 2
+
+    def phrases(self, links: Sequence[Sequence[int]], jumps: Floats) -> list[PhraseLink]:
+        """One source at most for each easy phrase, on the HMM's likeliest path, scored by its emission."""
+        regular, easy = self._regular, self._easy
+        best = self._cosines.take(self._regular_types[regular.slot_words], 0).max(0).T
+        found = np.einsum("spr,sp->rp", best.take(self._easy_types[easy.slot_words], 0), easy.slot_shares)
+        lattice = lattice_of(regular, easy, links, np.exp(STEEPNESS * (found - EVEN_SIMILARITY)), jumps)
+        path = lattice.viterbi()
+        step, couple = (path >= 0).nonzero()
+        state = path[step, couple]
+        odds = lattice.emissions[step, couple, state]
+        sources, targets = lattice.regular_phrases[couple, state], lattice.easy_phrases[step, couple]
+        return phrase_records(regular, easy, sources, targets, odds / (1 + odds))
+
+
+def _word_types(side: Side) -> tuple[np.ndarray, Ints]:
+    firsts, types = distinct(side.words["key"])
+    return side.words.take(firsts), types
+
+
+def _mean_best(cosines: Floats, other: Side, other_types: Ints, own: Side, own_types: Ints) -> Floats:
+    """[other's sentence, own sentence], from cosines [other's word type, own word type]."""
+    best = cosines.take(other_types[padded_runs(other.sentence_bounds)], 0).max(0)
+    bounds = own.sentence_bounds
+    means: Floats = np.add.reduceat(best.take(own_types, 1), bounds[:-1], 1) / (bounds[1:] - bounds[:-1])
+    return means

@@ -4,63 +4,45 @@ The HMM gives each easy phrase one source. Two more passes turn its posteriors i
 many to many: one reads each cell and its neighbours, the next the first one's verdicts around it.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from yasashii.align.arrays import F32, TINY, Floats, Ints, sigmoid
 from yasashii.align.hmm import Lattice
-from yasashii.align.model import Scorers
+from yasashii.align.model import PhraseScorers
 from yasashii.align.network import Network
-from yasashii.align.side import Side
-from yasashii.align.similarity import SAME_TAIL, Comparison, Measure
+from yasashii.align.phrase_records import phrase_records
+from yasashii.align.side import TermSide
+from yasashii.align.similarity import Comparison, Likeness
 from yasashii.align.words import CUES, Kind
 from yasashii.records import PhraseLink
 
-MIN_SCORE = 0.42
+MIN_SCORE = 0.45
 _MIN_POSTERIOR = 0.004  # cells below this, with no strong neighbour, are not worth scoring
 _BORDER = 2
+
+# A phrase is described in full, and its neighbours by a sketch. These give each one's fixed part.
+_SKETCH_KINDS = [(Kind.VERB, Kind.ADJECTIVE), (Kind.NAME, Kind.NUMBER)]
+_SKETCH_TAILS = [("は", "が"), ("を",), ("の",), ("に", "で", "と"), ("て", "た", "ます", "です", "だ")]
+_KIND_SKETCH = np.array([[kind in kinds for kinds in _SKETCH_KINDS] for kind in Kind], F32)
+_TAIL_SKETCH = np.array([[cue in cues for cues in _SKETCH_TAILS] for cue in CUES], F32)
+_KINDS, _CUES = np.eye(len(Kind), dtype=F32), np.eye(len(CUES), dtype=F32)
 
 
 def emission_odds(comparison: Comparison, scorer: Network) -> Floats:
     """[regular phrase, easy phrase]: the odds of a link, judged by the two phrases alone."""
-    odds: Floats = np.exp(scorer(comparison.phrases.transpose(1, 2, 0)).clip(-8, 4))
+    odds: Floats = np.exp(scorer(comparison.phrases.transpose(1, 2, 0)))
     return odds
 
 
-def lattice_of(
-    comparison: Comparison, links: Sequence[Sequence[int]], odds: Floats, jumps: Floats
-) -> Lattice:
-    sources, targets = np.array(
-        [(source, target) for target, found in enumerate(links) for source in found]
-    ).T
-    return Lattice(comparison.regular, comparison.easy, sources, targets, odds, jumps)
-
-
-def link_phrases(comparison: Comparison, lattice: Lattice, scorers: Scorers) -> list[PhraseLink]:
+def link_phrases(comparison: Comparison, lattice: Lattice, scorers: PhraseScorers) -> list[PhraseLink]:
     cells = Cells(comparison, lattice)
     if not len(cells.regular):
         return []
-    scores = sigmoid(scorers.phrase_context(cells.context_features(scorers.phrase)))
+    scores = sigmoid(scorers.context(cells.context_features(scorers.cell)))
     kept = (scores >= MIN_SCORE).nonzero()[0]
-    return phrase_records(comparison, cells.regular[kept], cells.easy[kept], scores[kept])
-
-
-def phrase_records(comparison: Comparison, regular: Ints, easy: Ints, scores: Floats) -> list[PhraseLink]:
-    order = np.lexsort((regular, easy))
-    regular, easy = regular[order], easy[order]
-    copies = comparison.phrases[Measure.EXACT, regular, easy] > 0.999
-    return [
-        PhraseLink(source, target, score, "copy" if is_copy else "paraphrase")
-        for source, target, score, is_copy in zip(
-            comparison.regular.spans(regular),
-            comparison.easy.spans(easy),
-            scores[order].astype(float).round(3).tolist(),
-            copies.tolist(),
-            strict=True,
-        )
-        if source[1] < source[2] and target[1] < target[2]
-    ]
+    return phrase_records(
+        comparison.regular, comparison.easy, cells.regular[kept], cells.easy[kept], scores[kept]
+    )
 
 
 class Cells:
@@ -74,7 +56,7 @@ class Cells:
         self._grids = grids = np.zeros((3, steps + 2 * _BORDER, couples, states + 2 * _BORDER), F32)
         inside = grids[:, _BORDER:-_BORDER, :, _BORDER:-_BORDER]
         inside[0], inside[1] = posteriors, chances
-        inside[2] = lattice.gather(comparison.phrases[SAME_TAIL])
+        inside[2] = lattice.gather(comparison.phrases[Likeness.SAME_TAIL])
 
         strong = grids[0]
         beside = strong[1:-3] + strong[3:-1]
@@ -92,15 +74,14 @@ class Cells:
     def features(self) -> Floats:
         comparison, lexicon = self._comparison, self._comparison.lexicon
         posteriors, chances, tails = self._grids
-        regular = _describe(
-            comparison.regular, comparison.tails[0], lexicon.rarity, lexicon.regular_link_rate
-        )
-        easy = _describe(comparison.easy, comparison.tails[1], lexicon.rarity, lexicon.easy_link_rate)
+        regular = _describe(comparison.regular, lexicon.regular_link_rate)
+        easy = _describe(comparison.easy, lexicon.easy_link_rate)
         close = self._window(1)
         own = self._places
         return np.concatenate(
             [
                 comparison.phrases[:, self.regular, self.easy].T,
+                comparison.closely(self.regular, self.easy).T,
                 np.log(self._grids[:2].reshape(2, -1).take(own, 1).T + 1e-3),
                 posteriors.take(self._window(2)),
                 chances.take(close),
@@ -127,7 +108,7 @@ class Cells:
         return self._places[:, None] + (moves[:, None] * self._step_stride + moves).ravel()
 
     def _totals(self, grid: Floats) -> list[Floats]:
-        """How much is linked to each cell's two phrases and to their neighbours, and the cell's share of it."""
+        """How much is linked to each cell's two phrases and their neighbours, and the cell's share."""
         easy_line, regular_line = self._lines
         by_easy, by_regular = grid @ np.ones(grid.shape[2], F32) @ self._siblings, grid.sum(0)
         easy = by_easy.take(easy_line[:, None] + np.array([0, -self._couples, self._couples]))
@@ -141,20 +122,24 @@ class Cells:
         ]
 
 
-def _describe(side: Side, tails: Ints, rarity: Floats, link_rate: Floats) -> Floats:
-    """[phrase, feature]: its head word, its ending and its place in the sentence."""
-    heads = side.words[side.mention_word[side.phrase_mentions[1:] - 1]]
-    phrases = np.arange(side.phrase_count)
-    features = np.zeros((side.phrase_count, 8 + len(Kind) + len(CUES)), F32)
-    features[:, 0] = rarity[heads["row"]]
-    features[:, 1] = link_rate[heads["row"]]
-    features[:, 2] = np.minimum(side.phrase_mentions[1:] - side.phrase_mentions[:-1], 5)
-    features[side.sentence_phrases[:-1], 3] = 1
-    features[side.sentence_phrases[1:] - 1, 4] = 1
-    features[:-1, 5] = features[1:, 4]
-    features[:-1, 6] = features[1:, 0]
-    features[1:, 7] = features[:-1, 0]
-    features[phrases, 8 + heads["kind"]] = 1
-    features[phrases, 8 + len(Kind) + heads["cue"]] = 1
-    features[phrases, 8 + len(Kind) + tails] = 1
-    return features
+def _describe(side: TermSide, link_rate: Floats) -> Floats:
+    """[phrase, feature]: its head word, its ending, its place in the sentence and its neighbours."""
+    heads = side.mentions.take(side.slot_mentions[0])
+    sketch = np.zeros((side.phrase_count + 2, 3 + len(_SKETCH_KINDS) + len(_SKETCH_TAILS)), F32)
+    own = sketch[1:-1]
+    own[:, 0] = heads["rarity"]
+    own[:, 1] = link_rate.take(heads["row"])
+    sketch[side.sentence_phrases, 2] = 1  # it ends a sentence
+    own[:, 3 : 3 + len(_SKETCH_KINDS)] = _KIND_SKETCH.take(heads["kind"], 0)
+    own[:, 3 + len(_SKETCH_KINDS) :] = _TAIL_SKETCH.take(side.tails, 0)
+    return np.concatenate(
+        [
+            own[:, :3],
+            sketch[:-2],
+            sketch[2:],
+            side.slot_shares[:1].T,
+            _KINDS.take(heads["kind"], 0),
+            _CUES.take(heads["cue"], 0) + _CUES.take(side.tails, 0),
+        ],
+        1,
+    )

@@ -1,8 +1,14 @@
 """Reference labels, and what counts as agreeing with them."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from yasashii.records import Record, SentenceLabel, Span
+from yasashii.records import Pair, Record, SentenceLabel, Span
+
+
+class LabelledPair(NamedTuple):
+    pair: Pair
+    labels: Sequence[SentenceLabel | None]
 
 
 class PhraseLabels(Record, tag_field="format", tag=1):

@@ -1,115 +1,55 @@
 """Fit the supervised scorers to labelled sentences and phrases, each pass on the output of the last."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from yasashii.align.arrays import F32, Floats
-from yasashii.align.fitting import fit_network
-from yasashii.align.hmm import MAX_JUMP
-from yasashii.align.model import Scorers
+from yasashii.align.augmentation import other_shapes
+from yasashii.align.fitting import Recipe, fit_network
+from yasashii.align.hmm import MAX_JUMP, lattice_of
+from yasashii.align.link_rates import LabelledPhrases
+from yasashii.align.model import Model, PhraseScorers, SentenceScorers
 from yasashii.align.network import Network
 from yasashii.align.overlap import Overlap
-from yasashii.align.phrase_links import Cells, emission_odds, lattice_of
-from yasashii.align.reference import PhraseLabels, chunks_under, is_right
+from yasashii.align.pair_table import PairTable
+from yasashii.align.phrase_links import Cells, emission_odds
+from yasashii.align.reference import LabelledPair, PhraseLabels, chunks_under, is_right
 from yasashii.align.sentence_links import context_features, set_options
-from yasashii.align.side import Side
+from yasashii.align.side import TermSide
 from yasashii.align.similarity import Comparison
 from yasashii.align.windows import windows
 from yasashii.align.words import WordTable
-from yasashii.records import Pair, SentenceLabel
+from yasashii.parallel import progress
+from yasashii.records import SentenceLabel
 
 # A possible link is never an error and never required, so it teaches little either way.
 _POSSIBLE_TARGET, _POSSIBLE_WEIGHT = 0.8, 0.5
 _MINOR_TARGET = 0.25
 
+_EMISSION = Recipe(widths=(), epochs=4, decay=0, noise=0)
+_CELL = Recipe(widths=(96, 32), epochs=16, noise=0.15)
+_CELL_CONTEXT = Recipe(widths=(48,), epochs=5)
+_OVERLAP = Recipe(widths=(64, 24), epochs=6)
+_CONTEXT = Recipe(widths=(64, 16), epochs=6)
+_CHOICE = Recipe(widths=(64, 32), epochs=6, decay=0.3)
 
-class LabelledPair(NamedTuple):
-    pair: Pair
+Rates = Callable[[str], PairTable]  # the link rates to use for an article
+
+
+class _Example(NamedTuple):
+    overlap: Overlap
     labels: Sequence[SentenceLabel | None]
 
 
-class PhraseScorers(NamedTuple):
-    jumps: Floats
-    emission: Network
-    phrase: Network
-    phrase_context: Network
-
-
-class _PhraseExample(NamedTuple):
-    comparison: Comparison
-    targets: Floats  # [regular phrase, easy phrase]
-
-
-def fit_phrase_scorers(table: WordTable, items: Sequence[PhraseLabels]) -> PhraseScorers:
-    examples = [_phrase_example(table, item) for item in items]
-    measures = np.concatenate([c.phrases.reshape(len(c.phrases), -1).T for c, _ in examples])
-    emission = _fit_links(measures, np.concatenate([t.ravel() for _, t in examples]), [8], 3, 0.01, 0)
-    jumps = _count_jumps(examples)
-
-    grids = []
-    for comparison, _ in examples:
-        links = [range(len(comparison.regular.rows))] * len(comparison.easy.rows)
-        grids.append(
-            Cells(comparison, lattice_of(comparison, links, emission_odds(comparison, emission), jumps))
-        )
-    targets = np.concatenate(
-        [t[cells.regular, cells.easy] for cells, (_, t) in zip(grids, examples, strict=True)]
-    )
-    phrase = _fit_links(
-        np.concatenate([cells.features() for cells in grids]), targets, [96, 32], 12, 0.2, 0.15
-    )
-    context = np.concatenate([cells.context_features(phrase) for cells in grids])
-    return PhraseScorers(jumps, emission, phrase, _fit_links(context, targets, [48], 5, 0.2, 0.1))
-
-
-def fit_sentence_scorers(
-    table: WordTable, labelled: Sequence[LabelledPair], phrases: PhraseScorers
-) -> Scorers:
-    examples = [example for item in labelled for example in _sentence_examples(table, item)]
-    judged = [np.array([label is not None for label in labels]) for _, labels in examples]
-
-    def stacked(arrays: Sequence[Floats]) -> Floats:
-        return np.concatenate(
-            [a[rows].reshape(-1, *a.shape[2:]) for a, rows in zip(arrays, judged, strict=True)]
-        )
-
-    targets = stacked([_link_targets(*example) for example in examples])
-    first = fit_network(stacked([overlap.features() for overlap, _ in examples]), targets, [64, 24], 6, 0.2)
-    contexts = [context_features(overlap, first) for overlap, _ in examples]
-    second = fit_network(stacked(contexts), targets, [64, 16], 6, 0.2)
-
-    features, rights = [], []
-    for (overlap, labels), context in zip(examples, contexts, strict=True):
-        odds = emission_odds(overlap.comparison, phrases.emission)
-        options = set_options(overlap, context, second, odds, phrases.jumps)
-        features.append(options.features)
-        rows = overlap.comparison.regular.rows
-        right = np.zeros(options.features.shape[:2], F32)
-        for (easy, label), choice in itertools.product(enumerate(labels), range(right.shape[1])):
-            sources = [rows[place] for place in options.sentences(easy, choice)]
-            # The scorer forgives a minor source, but alone it would make a pair with unsupported facts.
-            right[easy, choice] = bool(label and is_right(label, sources) and (label.needs or not sources))
-        rights.append(right)
-    choice_scorer = fit_network(stacked(features), stacked(rights), [64, 32], 6, 0.3)
-    return Scorers(
-        phrases.jumps, phrases.emission, first, second, choice_scorer, phrases.phrase, phrases.phrase_context
-    )
-
-
-def _fit_links(
-    features: Floats, targets: Floats, widths: list[int], epochs: int, decay: float, noise: float
-) -> Network:
-    weights = np.where(targets == F32(_POSSIBLE_TARGET), _POSSIBLE_WEIGHT, 1).astype(F32)
-    return fit_network(features, targets, widths, epochs, decay, weights, noise)
-
-
-def _phrase_example(table: WordTable, item: PhraseLabels) -> _PhraseExample:
+def labelled_phrases(table: WordTable, item: PhraseLabels) -> LabelledPhrases:
+    """The item's links between its own chunks, carried over to our phrases."""
     sides, membership = [], []
     for texts, chunks in ((item.regular, item.regular_chunks), (item.easy, item.easy_chunks)):
-        side = Side([*map(table.sentence, texts)], range(len(texts)))
+        side = TermSide(table.sentences(texts), range(len(texts)))
         inside = np.zeros((side.phrase_count, len(chunks)), F32)
         for phrase, span in enumerate(side.spans(np.arange(side.phrase_count))):
             inside[phrase, chunks_under(span, chunks)] = 1
@@ -119,16 +59,110 @@ def _phrase_example(table: WordTable, item: PhraseLabels) -> _PhraseExample:
     for value, found in ((_POSSIBLE_TARGET, item.possible), (1, item.sure)):
         for link in found:
             links[link] = value
-    return _PhraseExample(Comparison(table, *sides), membership[0] @ links @ membership[1].T)
+    return LabelledPhrases(
+        item.article or item.id, sides[0], sides[1], membership[0] @ links @ membership[1].T
+    )
 
 
-def _count_jumps(examples: Sequence[_PhraseExample]) -> Floats:
+def fit_phrase_scorers(table: WordTable, rates: Rates, examples: Sequence[LabelledPhrases]) -> PhraseScorers:
+    comparisons = [Comparison(table, rates(x.article), x.regular, x.easy) for x in examples]
+    likeness = np.concatenate([c.phrases.reshape(len(c.phrases), -1).T for c in comparisons])
+    emission = _fit_links(likeness, np.concatenate([x.links.ravel() for x in examples]), _EMISSION)
+    jumps = _count_jumps(examples)
+    grids = [_cells(comparison, emission, jumps) for comparison in comparisons]
+    targets = _cell_targets(grids, examples)
+    cell = _fit_links(np.concatenate([cells.features() for cells in grids]), targets, _CELL)
+    context = np.concatenate([cells.context_features(cell) for cells in grids])
+    return PhraseScorers(jumps, emission, cell, _fit_links(context, targets, _CELL_CONTEXT))
+
+
+def adapt_phrase_scorers(
+    table: WordTable, model: Model, examples: Sequence[LabelledPhrases]
+) -> PhraseScorers:
+    """Move the last pass toward a few labels."""
+    scorers = model.phrase
+    comparisons = [Comparison(table, model.link_rates, x.regular, x.easy) for x in examples]
+    grids = [_cells(comparison, scorers.emission, scorers.jumps) for comparison in comparisons]
+    context = np.concatenate([cells.context_features(scorers.cell) for cells in grids])
+    adapted = _fit_links(context, _cell_targets(grids, examples), _CELL_CONTEXT, scorers.context)
+    return replace(scorers, context=adapted)
+
+
+def fit_sentence_scorers(
+    table: WordTable, rates: Rates, articles: Sequence[LabelledPair], phrase: PhraseScorers
+) -> SentenceScorers:
+    examples = list(_sentence_examples(table, rates, [*articles, *other_shapes(articles)]))
+    targets = _judged(examples, [_link_targets(*example) for example in examples])
+    first = fit_network(_judged(examples, [overlap.features() for overlap, _ in examples]), targets, _OVERLAP)
+    contexts = [context_features(overlap, first) for overlap, _ in examples]
+    second = fit_network(_judged(examples, contexts), targets, _CONTEXT)
+    return SentenceScorers(first, second, fit_network(*_choices(examples, contexts, second, phrase), _CHOICE))
+
+
+def adapt_sentence_scorers(
+    table: WordTable, model: Model, articles: Sequence[LabelledPair]
+) -> SentenceScorers:
+    """Move the last pass toward a few labels."""
+    scorers = model.sentence
+    examples = list(_sentence_examples(table, lambda _: model.link_rates, articles))
+    contexts = [context_features(overlap, scorers.overlap) for overlap, _ in examples]
+    choices = _choices(examples, contexts, scorers.context, model.phrase)
+    return replace(scorers, choice=fit_network(*choices, _CHOICE, start=scorers.choice))
+
+
+def _cells(comparison: Comparison, emission: Network, jumps: Floats) -> Cells:
+    regular, easy = comparison.regular, comparison.easy
+    links = [range(len(regular.rows))] * len(easy.rows)
+    return Cells(comparison, lattice_of(regular, easy, links, emission_odds(comparison, emission), jumps))
+
+
+def _cell_targets(grids: Sequence[Cells], examples: Sequence[LabelledPhrases]) -> Floats:
+    return np.concatenate(
+        [x.links[cells.regular, cells.easy] for cells, x in zip(grids, examples, strict=True)]
+    )
+
+
+def _judged(examples: Sequence[_Example], arrays: Sequence[Floats]) -> Floats:
+    """Each example's array [easy, option, ...], for its labelled easy sentences only, as one of [option, ...]."""
+    return np.concatenate(
+        [
+            array[[label is not None for label in labels]].reshape(-1, *array.shape[2:])
+            for array, (_, labels) in zip(arrays, examples, strict=True)
+        ]
+    )
+
+
+def _choices(
+    examples: Sequence[_Example], contexts: Sequence[Floats], scorer: Network, phrase: PhraseScorers
+) -> tuple[Floats, Floats]:
+    """The features of each set of sources, and whether it is right."""
+    features, rights = [], []
+    for (overlap, labels), context in zip(examples, contexts, strict=True):
+        odds = emission_odds(overlap.comparison, phrase.emission)
+        options = set_options(overlap, context, scorer, odds, phrase.jumps)
+        features.append(options.features)
+        rows = overlap.comparison.regular.rows
+        right = np.zeros(options.features.shape[:2], F32)
+        for (easy, label), choice in itertools.product(enumerate(labels), range(right.shape[1])):
+            sources = [rows[place] for place in options.sentences(easy, choice)]
+            # The scorer forgives a minor source, but alone it would make a pair with unsupported facts.
+            right[easy, choice] = bool(label and is_right(label, sources) and (label.needs or not sources))
+        rights.append(right)
+    return _judged(examples, features), _judged(examples, rights)
+
+
+def _fit_links(features: Floats, targets: Floats, recipe: Recipe, start: Network | None = None) -> Network:
+    weights = np.where(targets == F32(_POSSIBLE_TARGET), _POSSIBLE_WEIGHT, 1).astype(F32)
+    return fit_network(features, targets, recipe, weights, start)
+
+
+def _count_jumps(examples: Sequence[LabelledPhrases]) -> Floats:
     """How much likelier than chance each distance is between the sources of successive phrases."""
     seen, offered = np.ones((2, 2 * MAX_JUMP + 1))
-    for _, targets in examples:
-        places = np.arange(len(targets))
+    for example in examples:
+        places = np.arange(len(example.links))
         distances = (places - places[:, None]).clip(-MAX_JUMP, MAX_JUMP).ravel() + MAX_JUMP
-        sources = [column / column.sum() for column in (targets.T == 1) if column.any()]
+        sources = [column / column.sum() for column in (example.links.T == 1) if column.any()]
         for before, after in itertools.pairwise(sources):
             seen += np.bincount(distances, np.outer(before, after).ravel(), len(seen))
             offered += np.bincount(distances, before.repeat(len(places)) / len(places), len(seen))
@@ -137,22 +171,23 @@ def _count_jumps(examples: Sequence[_PhraseExample]) -> Floats:
 
 
 def _sentence_examples(
-    table: WordTable, item: LabelledPair
-) -> Iterator[tuple[Overlap, list[SentenceLabel | None]]]:
-    regular, easy = [*map(table.sentence, item.pair.regular)], [*map(table.sentence, item.pair.easy)]
-    for window in windows(regular, easy):
-        comparison = Comparison(table, Side(regular, window.regular_rows), Side(easy, window.easy_rows))
-        yield (
-            Overlap(comparison),
-            [item.labels[row] if row in window.kept_rows else None for row in window.easy_rows],
-        )
+    table: WordTable, rates: Rates, articles: Sequence[LabelledPair]
+) -> Iterator[_Example]:
+    for pair, labels in progress(articles, "reading labelled articles"):
+        regular, easy = table.sentences(pair.regular), table.sentences(pair.easy)
+        for window in windows(regular, easy):
+            sides = TermSide(regular, window.regular_rows), TermSide(easy, window.easy_rows)
+            yield _Example(
+                Overlap(Comparison(table, rates(pair.id), *sides)),
+                [labels[row] if row in window.kept_rows else None for row in window.easy_rows],
+            )
 
 
 def _link_targets(overlap: Overlap, labels: Sequence[SentenceLabel | None]) -> Floats:
-    rows = overlap.comparison.regular.rows
-    targets = np.zeros((len(labels), max(rows) + 1 + overlap.comparison.regular.article_length), F32)
+    regular = overlap.comparison.regular
+    targets = np.zeros((len(labels), regular.article_length), F32)
     for easy, label in enumerate(labels):
         if label:
             targets[easy, label.minor] = _MINOR_TARGET
             targets[easy, [row for part in label.needs for row in part]] = 1
-    return targets[:, rows]
+    return targets[:, regular.rows]

@@ -13,7 +13,7 @@ import numpy as np
 
 from yasashii.align.arrays import F32, TINY, Floats, Ints, sigmoid
 from yasashii.align.hmm import Lattice
-from yasashii.align.model import Scorers
+from yasashii.align.model import SentenceScorers
 from yasashii.align.network import Network
 from yasashii.align.overlap import Overlap, Part
 from yasashii.align.similarity import Measure
@@ -39,10 +39,12 @@ class Options(NamedTuple):
         return sorted([int(self.candidates[easy, rank]) for rank in SETS[self.exists[choice]]])
 
 
-def link_sentences(overlap: Overlap, odds: Floats, scorers: Scorers) -> tuple[list[list[int]], list[float]]:
+def link_sentences(
+    overlap: Overlap, odds: Floats, jumps: Floats, scorers: SentenceScorers
+) -> tuple[list[list[int]], list[float]]:
     """Each easy sentence's sources, as places in the window, and the probability that they are right."""
     context = context_features(overlap, scorers.overlap)
-    options = set_options(overlap, context, scorers.context, odds, scorers.jumps)
+    options = set_options(overlap, context, scorers.context, odds, jumps)
     logits = scorers.choice(options.features)
     links = [options.sentences(easy, choice) for easy, choice in enumerate(logits.argmax(1).tolist())]
     return links, sigmoid(logits.max(1)).tolist()
@@ -125,7 +127,7 @@ def _surroundings(overlap: Overlap, logits: Floats) -> Floats:
     before = shares.cumsum(0) - shares
     # In an article that keeps its source's order and drops little, order counts for more.
     steps = (shares * earlier[1:-3]).sum() / ((earlier[2:-2, -1] * earlier[1:-3, -1]).sum() + TINY)
-    in_order = 1 - (1 - steps) * 1.0 if count > 1 else 0.8
+    in_order = steps if count > 1 else 0.8
     features = np.empty((25 + 12, count, width), F32)
     features[:25].reshape(nearby.shape)[:] = nearby
     features[25] = logits.clip(-8, 8)

@@ -2,20 +2,22 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-from yasashii.align.arrays import Bools, Ints, padded_runs
+from yasashii.align.arrays import F32, Bools, Floats, Ints, distinct, padded_runs
 from yasashii.align.words import WORD, Sentence
 from yasashii.records import Span
 from yasashii.text.bunsetsu import Role, starts_phrase
 
 _STARTS_PHRASE = np.array([[starts_phrase(before, role) for role in Role] for before in Role])
 _IS_AUXILIARY = np.array([role in (Role.HELPER, Role.LIGHT_VERB) for role in Role])
+_SLOTS = np.arange(1, 5)[:, None]
 
 
 class Side:
-    """Some sentences of one article. A *term* is a distinct content word; a *mention* is one use of it.
+    """Some sentences of one article. A *mention* is one use of a content word.
 
     `x_bounds` arrays hold where each x starts, and one more entry for the end of the last.
     """
@@ -29,54 +31,81 @@ class Side:
         self.sentence_bounds = np.array([0, *itertools.accumulate(sizes)])  # in words
         self.word_sentence = np.arange(len(rows)).repeat(sizes)
 
-        roles = words["role"]
+        roles = words["role"].astype(np.intp)
         starts = np.empty(len(words) + 1, bool)
         starts[1:-1] = _STARTS_PHRASE[roles[:-1], roles[1:]]
         starts[self.sentence_bounds] = True
         self.phrase_bounds = starts.nonzero()[0]  # in words
         self.phrase_count = len(self.phrase_bounds) - 1
-        self.word_phrase = starts.cumsum() - 1
-        self.sentence_phrases = self.word_phrase[self.sentence_bounds]  # bounds, in phrases
+        self.sentence_phrases = self.phrase_bounds.searchsorted(self.sentence_bounds)  # bounds, in phrases
         self.phrase_counts = self.sentence_phrases[1:] - self.sentence_phrases[:-1]  # by sentence
 
         # いる and する are content only at the head of a phrase; and no phrase goes without a mention.
-        content = (words["kind"] > 0) & (starts[:-1] | ~_IS_AUXILIARY[roles])
+        content = (words["kind"] > 0) & (starts[:-1] >= _IS_AUXILIARY[roles])
         firsts = self.phrase_bounds[:-1]
         content[firsts[~np.logical_or.reduceat(content, firsts)]] = True
         self.mention_word = content.nonzero()[0]
-        self.mention_phrase = self.word_phrase[self.mention_word]
-        self.mention_sentence = self.word_sentence[self.mention_word]
         self.phrase_mentions = self.mention_word.searchsorted(self.phrase_bounds)  # bounds, in mentions
-        _, self.first_mention, self.mention_term = np.unique(words["key"][self.mention_word], True, True)
-        self.terms = words[self.mention_word[self.first_mention]]
+
+        # [slot, phrase]: its last four mentions, head first. Repeats fill the slots up, with no share.
+        slots = self.phrase_mentions[1:] - _SLOTS
+        self.slot_mentions = np.maximum(slots, self.phrase_mentions[:-1])
+        self.slot_words = self.mention_word[self.slot_mentions]
+        weights = (words["rarity"][self.slot_words] + 0.1) * (slots == self.slot_mentions)
+        self.slot_shares: Floats = weights / np.add.reduce(weights)
+
+    def spans(self, phrases: Ints) -> list[Span]:
+        """Where these phrases stand in the article as it was given."""
+        ends = np.zeros(len(self.words) + 1, np.intp)
+        np.add.accumulate(self.words["length"], dtype=np.intp, out=ends[1:])
+        firsts = self.phrase_bounds[phrases]
+        sentences = self.word_sentence[firsts]
+        origins = ends[self.sentence_bounds[sentences]]
+        starts = (ends[firsts] - origins).tolist()
+        stops = (ends[self.phrase_bounds[1:][phrases]] - origins).tolist()
+        rows, offsets = self.rows, [sentence.offsets for sentence in self.sentences]
+        return [
+            (rows[n], offsets[n][start], offsets[n][stop])
+            for n, start, stop in zip(sentences.tolist(), starts, stops, strict=True)
+        ]
+
+
+class TermSide(Side):
+    """With what the default method reads too. A *term* is a distinct content word."""
+
+    def __init__(self, article: Sequence[Sentence], rows: Sequence[int]) -> None:
+        super().__init__(article, rows)
+        words, bounds, phrases = self.words, self.phrase_mentions, np.arange(self.phrase_count)
+        self.mentions = words.take(self.mention_word)
+        self.mention_phrase = phrases.repeat(bounds[1:] - bounds[:-1])
+        self.mention_sentence = self.word_sentence[self.mention_word]
+        self.first_mention, self.mention_term = distinct(self.mentions["key"])
+        self.terms = self.mentions.take(self.first_mention)
+        self.slot_terms = self.mention_term[self.slot_mentions]
+
+        firsts = self.phrase_bounds[:-1]
+        self.spellings: Ints = np.add.reduceat(words["spelling"], firsts, dtype=np.uint32)
+        # The cue of each phrase's last function word. With its place in the high bits, the last is the largest.
+        cues = words["cue"] * (words["kind"] == 0)
+        self.tails: Ints = (
+            np.maximum.reduceat(np.arange(0, len(cues) << 8, 256) * (cues > 0) + cues, firsts) & 255
+        )
 
     def sentence_terms(self) -> Ints:
         """[place, sentence]: its terms, padded with repeats."""
         return self.mention_term[padded_runs(self.phrase_mentions[self.sentence_phrases])]
 
-    def phrase_terms(self) -> Ints:
-        """[4, phrase]: its first two and last two terms, which is all of them but in long compounds."""
-        first, last = self.phrase_mentions[:-1], self.phrase_mentions[1:] - 1
-        return self.mention_term[
-            np.array([first, np.minimum(first + 1, last), np.maximum(last - 1, first), last])
-        ]
+    def term_shares(self) -> Floats:
+        """[term, phrase]: how much of the phrase the term is."""
+        shares = np.zeros(len(self.terms) * self.phrase_count, F32)
+        places = self.slot_terms * self.phrase_count + np.arange(self.phrase_count)
+        np.add.at(shares, places.ravel(), self.slot_shares.ravel())
+        return shares.reshape(-1, self.phrase_count)
 
+    @cached_property
     def quoted(self) -> Bools:
         """For each word, whether it stands inside 「」."""
         marks = self.words["quote"]
         depth = marks.cumsum()
         inside: Bools = depth > (depth - marks)[self.sentence_bounds[:-1]][self.word_sentence]
         return inside
-
-    def spans(self, phrases: Ints) -> list[Span]:
-        """Where these phrases stand in the article as it was given."""
-        ends = np.concatenate([[0], self.words["length"].cumsum()])
-        sentences = self.word_sentence[self.phrase_bounds[phrases]]
-        origins = ends[self.sentence_bounds[sentences]]
-        starts = (ends[self.phrase_bounds[phrases]] - origins).tolist()
-        stops = (ends[self.phrase_bounds[phrases + 1]] - origins).tolist()
-        rows, offsets = self.rows, [sentence.offsets for sentence in self.sentences]
-        return [
-            (rows[n], offsets[n][start], offsets[n][stop])
-            for n, start, stop in zip(sentences.tolist(), starts, stops, strict=True)
-        ]

@@ -4,7 +4,7 @@ import enum
 import re
 import struct
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -50,46 +50,14 @@ _KIND_BY_POS = {
 
 # Grammatical words that the scorers can tell apart, by lemma. Each entry is one cue; 0 is any other word.
 HEAD_CUES = (
-    *(
-        "事",
-        "物",
-        "為",
-        "人 者 方",
-        "言う",
-        "為る",
-        "成る",
-        "有る 居る",
-        "出来る",
-        "分かる",
-        "考える 思う 見る",
-    ),
-    *(
-        "話す 述べる 語る 答える コメント",
-        "因る つく 対する 関する",
-        "此の 其の 此れ 其れ 此処 其処",
-        "然し 又 そして 一方",
-    ),
-    *("時 際 場合", "年 月 日 年度", "凡そ 約 合わせる 全部", "行う 開く", "予定 方針"),
+    *("事", "物", "為", "人 者 方", "言う", "為る", "成る", "有る 居る", "出来る", "分かる"),
+    *("考える 思う 見る", "話す 述べる 語る 答える コメント", "因る つく 対する 関する"),
+    *("此の 其の 此れ 其れ 此処 其処", "然し 又 そして 一方", "時 際 場合", "年 月 日 年度"),
+    *("凡そ 約 合わせる 全部", "行う 開く", "予定 方針"),
 )
 TAIL_CUES = (
-    "は",
-    "が",
-    "を",
-    "に",
-    "で",
-    "と",
-    "の",
-    "も",
-    "から",
-    "まで",
-    "や たり",
-    "など",
-    "て",
-    "た",
-    "ます",
-    "です",
-    "だ",
-    "ない ず",
+    *("は", "が", "を", "に", "で", "と", "の", "も", "から", "まで", "や たり", "など"),
+    *("て", "た", "ます", "です", "だ", "ない ず"),
 )
 CUES = ("", *HEAD_CUES, *TAIL_CUES)
 SPEECH_CUE = CUES.index("話す 述べる 語る 答える コメント")
@@ -104,14 +72,15 @@ WORD = np.dtype(
         ("row", "<i4"),  # in the lexicon
         ("vector", "<i4"),  # in the vectors, which may be the user's own
         ("length", "<i4"),
+        ("rarity", "<f4"),
         ("role", "u1"),
         ("kind", "u1"),
         ("cue", "u1"),
         ("quote", "i1"),  # 1 opens a quotation, -1 closes one
-        ("padding", "<i4"),
     ]
 )
-_pack = struct.Struct("<qQQIiiiBBBb4x").pack
+_pack = struct.Struct("<qQQIiiifBBBb").pack
+_NO_WORD = _pack(0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0)  # stands in for an empty sentence
 _KANJI = re.compile("[㐀-鿿]")
 _QUOTES = {"「": 1, "」": -1}
 _CACHED_WORDS = 1 << 17
@@ -132,14 +101,16 @@ class WordTable(dict[str, bytes]):
         self.lexicon = lexicon
         self.vectors = unit_rows(vectors)  # row 0 is zero, for unknown words
         self._rows = dict(zip(lexicon.words, range(len(lexicon.words)), strict=True))
+        self._rarity = lexicon.rarity.tolist()
         self._vector_rows = vector_rows
         self._kinds: dict[str, Kind] = {}
 
-    def sentence(self, text: str) -> Sentence:
-        folded, offsets = traced_comparison_form(text)
-        return Sentence(
-            folded, offsets, b"".join(map(self.__getitem__, analyse(folded))) or bytes(WORD.itemsize)
-        )
+    def sentences(self, texts: Iterable[str]) -> list[Sentence]:
+        encode = self.__getitem__
+        return [
+            Sentence(folded, offsets, b"".join(map(encode, analyse(folded))) or _NO_WORD)
+            for folded, offsets in map(traced_comparison_form, texts)
+        ]
 
     def __missing__(self, line: str) -> bytes:
         if len(self) >= _CACHED_WORDS:
@@ -162,6 +133,7 @@ class WordTable(dict[str, bytes]):
             row,
             vector,
             len(surface),
+            self._rarity[row],
             role_of(word),
             kind,
             (_HEAD_CUE if kind else _TAIL_CUE).get(lemma, 0),

@@ -8,7 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -79,6 +79,14 @@ class Workers:
                 yield fetch(), True
             yield result, False
         yield from ((fetch(), True) for fetch in order if fetch)
+
+
+def single_threaded() -> AbstractContextManager[object]:
+    """Hold the loaded BLAS to one thread. On our small matrices more only spin, and they change the sums."""
+    from threadpoolctl import threadpool_limits
+
+    limits: AbstractContextManager[object] = threadpool_limits(1)
+    return limits
 
 
 def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:

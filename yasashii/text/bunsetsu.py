@@ -103,6 +103,17 @@ def role_of(word: Word) -> Role:
 
 
 def starts_phrase(before: Role, role: Role) -> bool:
+    """Every bunsetsu starts a phrase, and so do the parts of some that rewriters treat one by one."""
+    free_nominal = role in _NOMINAL and role is not Role.NOUN_SUFFIX
+    return (
+        _starts_bunsetsu(before, role)
+        or (free_nominal and before in (Role.JOINER, Role.ADJECTIVAL_NOUN))
+        or (role is Role.ADJECTIVAL_NOUN and before in _NOMINAL)
+        or (role is Role.TIME_NOUN and before is Role.NOUN_SUFFIX)
+    )
+
+
+def _starts_bunsetsu(before: Role, role: Role) -> bool:
     if role in _BOUND or before in (Role.OPENING, Role.PREFIX):
         return False
     if role is Role.LIGHT_VERB:
@@ -128,7 +139,7 @@ def bunsetsu(text: str) -> list[tuple[int, int]]:
     marked = tokens[0].word.surface
     starts = {}
     for before, token in itertools.pairwise(tokens):
-        if token.start < token.end and starts_phrase(role_of(before.word), role_of(token.word)):
+        if token.start < token.end and _starts_bunsetsu(role_of(before.word), role_of(token.word)):
             starts[len(marked)] = token.start
             marked += "|"
         marked += token.word.surface
