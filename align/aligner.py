@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from yasashii.align.arrays import F32
+from yasashii.align.arrays import F32, single_threaded
 from yasashii.align.checks import is_rewritten, is_unrelated, number_conflicts
 from yasashii.align.hmm import lattice_of
 from yasashii.align.model import Model, load_model
@@ -40,13 +40,15 @@ class Aligner:
         self._table = WordTable(model.lexicon, table if method == "paper" else centred(table), rows)
 
     def align(self, pair: Pair) -> Alignment:
-        return self._align(pair, *self._read(pair))
+        return next(self.align_all([pair]))
 
     def align_all(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
-        """The same results, sooner: tokenizing several pairs in a row keeps the dictionary in the CPU's cache."""
+        """Faster than one by one: tokenizing several pairs in a row keeps the dictionary in cache."""
         stream = iter(pairs)
         while batch := [(pair, *self._read(pair)) for pair in itertools.islice(stream, _BATCH)]:
-            yield from itertools.starmap(self._align, batch)
+            with single_threaded():
+                results = list(itertools.starmap(self._align, batch))
+            yield from results
 
     def _read(self, pair: Pair) -> tuple[list[Sentence], list[Sentence]]:
         for name, side in (("regular", pair.regular), ("easy", pair.easy)):
@@ -100,7 +102,7 @@ class Aligner:
 def _record_links(
     result: Alignment, window: Window, easy: Side, places: list[list[int]], chances: list[float]
 ) -> list[list[int]]:
-    """Add the window's links to `result`, and return `places` without those of its margin and of blank rows."""
+    """Add the window's links to `result`, and return `places` without its margin's and blank rows'."""
     kept: list[list[int]] = []
     for row, sentence, sources, chance in zip(window.easy_rows, easy.sentences, places, chances, strict=True):
         kept.append(sources if sentence.folded and row in window.kept_rows else [])

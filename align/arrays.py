@@ -1,15 +1,27 @@
 """Array types, and the few operations that numpy lacks."""
 
+import functools
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
+from threadpoolctl import ThreadpoolController
 
 Floats = npt.NDArray[np.floating[Any]]
 Ints = npt.NDArray[np.integer[Any]]
 Bools = npt.NDArray[np.bool_]
 F32 = np.float32
 TINY = 1e-6
+
+
+_thread_pools = functools.cache(ThreadpoolController)  # finding them takes milliseconds
+
+
+def single_threaded() -> AbstractContextManager[object]:
+    """Hold numpy's BLAS to one thread. On our small matrices more only spin, and they may change the sums."""
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1)
+    return limit
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -33,7 +45,7 @@ def padded_runs(bounds: Ints) -> Ints:
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:
-    """Where each distinct key first stands, and which of them each key is: `np.unique` without its overhead."""
+    """Where each distinct key first stands, and which of them each key is. Faster than `np.unique`."""
     order = keys.argsort(kind="stable")
     ordered = keys.take(order)
     ranks = np.zeros(len(keys), np.intp)

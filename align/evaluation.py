@@ -107,7 +107,7 @@ def share(part: Floats, whole: Floats) -> Estimate:
 
 
 def _sentence_counts(labels: Sequence[SentenceLabel | None], alignment: Alignment) -> Floats:
-    """Sentences, wrong ones, parts needed, parts supplied, wrong links, confidences; then each bin's excess."""
+    """Sentences, wrong ones, parts needed and supplied, wrong links, confidences; each bin's excess."""
     counts = np.zeros(6 + _CONFIDENCE_BINS)
     confident = len(alignment.confidence) == len(labels)
     for row, label in enumerate(labels):

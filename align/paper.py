@@ -24,7 +24,7 @@ class MaximumAlignment:
         self._cosines[ours["key"][:, None] == theirs["key"].copy()] = 1  # unknown words have no vector
 
     def sentences(self) -> Floats:
-        """[easy, regular]: each word's best cosine in the other sentence, averaged over words and both ways."""
+        """[easy, regular]: each word's best cosine in the other sentence, averaged, then both ways."""
         regular, easy = (self._regular, self._regular_types), (self._easy, self._easy_types)
         return (
             _mean_best(self._cosines, *regular, *easy).T + _mean_best(self._cosines.T, *easy, *regular)

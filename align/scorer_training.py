@@ -123,7 +123,7 @@ def _cell_targets(grids: Sequence[Cells], examples: Sequence[LabelledPhrases]) -
 
 
 def _judged(examples: Sequence[_Example], arrays: Sequence[Floats]) -> Floats:
-    """Each example's array [easy, option, ...], for its labelled easy sentences only, as one of [option, ...]."""
+    """One array [option, ...] from each example's [easy, option, ...], for labelled sentences only."""
     return np.concatenate(
         [
             array[[label is not None for label in labels]].reshape(-1, *array.shape[2:])

@@ -85,7 +85,7 @@ class TermSide(Side):
 
         firsts = self.phrase_bounds[:-1]
         self.spellings: Ints = np.add.reduceat(words["spelling"], firsts, dtype=np.uint32)
-        # The cue of each phrase's last function word. With its place in the high bits, the last is the largest.
+        # The cue of each phrase's last function word: with places in the high bits, the largest.
         cues = words["cue"] * (words["kind"] == 0)
         self.tails: Ints = (
             np.maximum.reduceat(np.arange(0, len(cues) << 8, 256) * (cues > 0) + cues, firsts) & 255

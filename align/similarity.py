@@ -69,7 +69,7 @@ class Comparison:
     def closely(self, regular: Ints, easy: Ints) -> Floats:
         """[feature, couple] for some couples of phrases.
 
-        By each `Measure`: the share of the easy phrase found, that of the regular one, and their heads' match.
+        By each `Measure`: the share of the easy phrase found, of the regular one, and the heads' match.
         """
         ours = self.regular.slot_terms.take(regular, 1) * self.terms.shape[2]
         matches = self.terms.reshape(len(Measure), -1).take(

@@ -103,8 +103,8 @@ def _aligner(setup: _Setup) -> "Aligner":
     return Aligner(setup.method, setup.model, setup.vectors)
 
 
-def _align(setup: _Setup, pair: Pair) -> bytes:
-    return json_line(_aligner(setup).align(pair))
+def _align(setup: _Setup, pairs: list[Pair]) -> Iterator[bytes]:
+    return map(json_line, _aligner(setup).align_all(pairs))
 
 
 @contextlib.contextmanager

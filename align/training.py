@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from yasashii.align.arrays import single_threaded
 from yasashii.align.label_files import Labels, read_labels
 from yasashii.align.lexicon_training import learn_lexicon
 from yasashii.align.link_rates import LinkRates, renumbered
@@ -23,7 +24,6 @@ from yasashii.errors import InputError
 from yasashii.files import StrPath, refuse_overwrite
 from yasashii.inputs.options import InputOptions
 from yasashii.inputs.pairs import read_pairs
-from yasashii.parallel import single_threaded
 from yasashii.records import Pair
 
 # With fewer labels than these, scorers fitted from nothing would be worse than the shipped ones.

@@ -1,5 +1,6 @@
 """Where work runs: in this process, on this machine's cores or on a Dask cluster."""
 
+import functools
 import itertools
 import os
 import signal
@@ -8,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -16,6 +17,7 @@ from yasashii.errors import YasashiiError
 
 T = TypeVar("T")
 R = TypeVar("R")
+_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
 @dataclass(frozen=True)
@@ -34,13 +36,18 @@ class Workers:
 
         `function` must be picklable. Input that fits in one batch never starts a process.
         """
+        return self._map_batches(functools.partial(map, function), items, batch_size)
+
+    def _map_batches(
+        self, function: Callable[[list[T]], Iterable[R]], items: Iterable[T], batch_size: int = 32
+    ) -> Iterator[R]:
         stream = iter(items)
         batches = iter(lambda: list(itertools.islice(stream, batch_size)), [])
         first = list(itertools.islice(batches, 2))
         batches = itertools.chain(first, batches)
         jobs = self.jobs or _cores()
         if self.scheduler is None and (jobs == 1 or len(first) < 2):
-            yield from map(function, itertools.chain.from_iterable(batches))
+            yield from itertools.chain.from_iterable(map(function, batches))
             return
         with _cluster(self.scheduler) if self.scheduler else _processes(jobs) as (executor, slots):
             pending: deque[Future[list[R]]] = deque()
@@ -53,13 +60,14 @@ class Workers:
 
     def map_missing(
         self,
-        function: Callable[[T], R],
+        function: Callable[[list[T]], Iterable[R]],
         items: Iterable[T],
         known: Callable[[T], Callable[[], R] | None],
         prepare: Callable[[], object] = lambda: None,
     ) -> Iterator[tuple[R, bool]]:
-        """Like `map`, but a result that `known` can fetch is not computed again; such results come with True.
+        """Like `map`, with a `function` of whole batches.
 
+        A result that `known` can fetch is not computed again, and comes with True.
         `prepare` runs before the first local computation, so that forked workers share what it loads.
         """
         order: deque[Callable[[], R] | None] = deque()
@@ -74,19 +82,11 @@ class Workers:
                         prepared = True
                     yield item
 
-        for result in self.map(function, missing()):
+        for result in self._map_batches(function, missing()):
             while (fetch := order.popleft()) is not None:
                 yield fetch(), True
             yield result, False
         yield from ((fetch(), True) for fetch in order if fetch)
-
-
-def single_threaded() -> AbstractContextManager[object]:
-    """Hold the loaded BLAS to one thread. On our small matrices more only spin, and they change the sums."""
-    from threadpoolctl import threadpool_limits
-
-    limits: AbstractContextManager[object] = threadpool_limits(1)
-    return limits
 
 
 def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterable[T]:
@@ -98,8 +98,8 @@ def progress(items: Iterable[T], what: str, total: int | None = None) -> Iterabl
     return tqdm(items, desc=what, total=total, delay=0.5, leave=False)
 
 
-def _apply(function: Callable[[T], R], batch: list[T]) -> list[R]:
-    return [function(item) for item in batch]
+def _apply(function: Callable[[list[T]], Iterable[R]], batch: list[T]) -> list[R]:
+    return list(function(batch))
 
 
 def _cores() -> int:
@@ -115,6 +115,12 @@ def _processes(jobs: int) -> Iterator[tuple[Executor, int]]:
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
     executor = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
     try:
+        # The first task forks the workers. A signal must wait until each has set its own handlers.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        try:
+            executor.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         yield executor, jobs
     except BrokenExecutor:
         raise YasashiiError("a worker process died (out of memory?); run again, with fewer --jobs") from None
@@ -133,6 +139,7 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
     threading.Thread(target=wait, daemon=True).start()
 
 
