@@ -176,7 +176,8 @@ def _page_records(
             summary.faults.append(detail)
         yield Drop("parse", "page", version.id, version.reason, detail)
     if not summary.pages:
-        raise InputError(source, "there are no pages here")
+        advice = "" if store else "; an archive of your own pairs must be unpacked first"
+        raise InputError(source, f"there are no pages here{advice}")
     if failures == summary.pages:
         raise InputError(source, "\n  ".join(["no page here is an article", *summary.faults]))
     yield from pair_pages(cache, listed)

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from yasashii.errors import InputError
+from yasashii.files import read_records
+from yasashii.records import ArticleLabels
 from yasashii.sample import SAMPLE
 
 
@@ -49,3 +52,10 @@ def test_a_failed_write_names_its_file_and_keeps_the_old_one(tmp_path):
     result = parse(output, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
     assert (result.returncode, result.stderr) == (1, f"yasashii: {output}: File too large\n")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_records_saved_as_utf16_are_named(tmp_path):
+    path = tmp_path / "corrections.jsonl"
+    path.write_text('{"id": "a", "labels": []}\n', "utf-16")
+    with pytest.raises(InputError, match="save it as UTF-8"):
+        list(read_records(path, ArticleLabels))

@@ -1,5 +1,6 @@
 """Reading records, and writing files that appear whole or not at all."""
 
+import codecs
 import fcntl
 import hashlib
 import os
@@ -125,7 +126,9 @@ def numbered_lines(path: StrPath) -> Iterator[tuple[int, bytes]]:
         for number, raw in enumerate(iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b""), 1):
             if len(raw) > MAX_RECORD_BYTES:
                 raise InputError(f"{path}:{number}", f"a record may hold {MAX_RECORD_BYTES >> 20} MB at most")
-            if line := raw.removeprefix(b"\xef\xbb\xbf").strip():
+            if number == 1 and raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise InputError(path, "this file is in UTF-16; save it as UTF-8")
+            if line := raw.removeprefix(codecs.BOM_UTF8).strip():
                 yield number, line
 
 

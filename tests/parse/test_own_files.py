@@ -143,6 +143,7 @@ def record(**fields):
 REFUSED = [
     ("", "no pairs"),
     (JSONL + '{"id": \n', "in:3: broken JSON"),
+    ('\n[\n {"regular": "雨。",\n  "easy": 雨}\n]\n', "in:4: broken JSON.*column 11"),
     (JSONL + "[1]\n", "in:3: a pair is a JSON object"),
     ('{"a":' * 50_000, "in:1: .*nested"),
     ("\n" + record() * 2, "in:3: the id 'a' is repeated.*in:2"),

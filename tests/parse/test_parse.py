@@ -200,6 +200,7 @@ def test_a_fault_leaves_the_last_result(tmp_path):
         "page.html": (b"<p>menu</p>", "no page here is an article"),
         "cut.tar": (whole[: whole.index(b"www3", 600)], "cut short"),
         "cut.tar.gz": (gzip.compress(whole)[:-4], "cut short"),
+        "own.zip": (zipped(tmp_path / "own.zip", {"pairs.csv": b"regular,easy"}).read_bytes(), "unpacked"),
         "huge.tar": (huge.tobuf(), "256 MB at most"),
         "half.jsonl": ('{"id": 1, "regular": "雨", "easy": "雨"}\n{'.encode(), "half.jsonl:2"),
     }

@@ -20,7 +20,8 @@ def run(arguments: argparse.Namespace) -> None:
 
     summary = release(arguments.folder, arguments.output)
     state = "" if summary.written else "up to date, "
+    articles = f"{summary.articles:,} article{'' if summary.articles == 1 else 's'}"
     print(
-        f"{output_name(summary.path)}: {state}{summary.articles:,} articles without their text",
+        f"{output_name(summary.path)}: {state}{articles}, without the text",
         file=message_stream(summary.path),
     )

@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         if summary.version != __version__:
             cause = f"the release was made by yasashii {summary.version}; install that version"
         print(
-            f"yasashii: {len(summary.differing):,} results do not match the release's digests "
+            f"yasashii: the release's digests do not match {len(summary.differing):,} of the results "
             f"({', '.join(summary.differing[:_SHOWN])}): {cause}",
             file=sys.stderr,
         )

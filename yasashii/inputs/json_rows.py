@@ -1,6 +1,7 @@
 """Pairs as JSON Lines, or as one JSON array."""
 
 import itertools
+import re
 from collections.abc import Iterator
 
 import msgspec
@@ -11,6 +12,8 @@ from yasashii.inputs.columns import find_columns
 from yasashii.inputs.fields import Row
 from yasashii.inputs.options import InputOptions
 from yasashii.records import Pair
+
+_OFFSET = re.compile(r" \(byte (\d+)\)$")
 
 
 def json_rows(lines: Iterator[str], name: str, options: InputOptions) -> Iterator[Row]:
@@ -43,12 +46,12 @@ def _records(lines: Iterator[str], name: str) -> Iterator[tuple[str, object]]:
         if line.isspace() or not line:
             continue
         if first and (line.lstrip().startswith("[") or line.strip() == "{"):
-            document = _decode(_whole(itertools.chain([line], lines), name), name)
+            document = _decode(_whole(itertools.chain([line], lines), name), name, number)
             for index, record in enumerate(document if isinstance(document, list) else [document], 1):
                 yield f"{name}, item {index}", record
             return
         first = False
-        yield f"{name}:{number}", _decode(line, f"{name}:{number}")
+        yield f"{name}:{number}", _decode(line, name, number)
 
 
 def _whole(lines: Iterator[str], name: str) -> str:
@@ -65,10 +68,17 @@ def _whole(lines: Iterator[str], name: str) -> str:
     return "".join(kept)
 
 
-def _decode(text: str, place: str) -> object:
+def _decode(text: str, name: str, first_line: int) -> object:
     try:
         return msgspec.json.decode(text)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(place, f"broken JSON: {str(error).removeprefix('JSON is malformed: ')}") from None
+        cause = str(error).removeprefix("JSON is malformed: ")
+        before = text.rstrip()  # without an offset, the text has ended too soon
+        if offset := _OFFSET.search(cause):
+            before = before.encode()[: int(offset[1])].decode(errors="ignore")
+            column = len(before) - before.rfind("\n")
+            cause = f"{cause[: offset.start()]} (near column {column})"
+        line = first_line + before.count("\n")
+        raise InputError(f"{name}:{line}", f"broken JSON: {cause}") from None
     except RecursionError:
-        raise InputError(place, "the JSON is nested too deeply") from None
+        raise InputError(f"{name}:{first_line}", "the JSON is nested too deeply") from None

@@ -25,7 +25,6 @@ DECOMPRESSION_ERRORS = (EOFError, zlib.error, lzma.LZMAError, OSError)  # gzip a
 _HEAD_BYTES = 1 << 18
 # EUC-JP comes before CP932, which would accept most of it as half-width kana.
 _ENCODINGS = ["utf-8", "euc_jp", "cp932"]
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _ADVICE = "save the file as UTF-8, or name its encoding with --encoding"
 
 
@@ -107,10 +106,10 @@ def text_lines(stream: Peeked, name: str, encoding: str | None) -> Iterator[str]
     try:
         while line := text.readline(MAX_RECORD_BYTES + 1):
             number += 1
-            if len(line) > MAX_RECORD_BYTES // 4 and len(line.encode(errors="replace")) > MAX_RECORD_BYTES:
+            if len(line.encode()) > MAX_RECORD_BYTES:
                 raise InputError(f"{name}:{number}", f"a record may hold {MAX_RECORD_BYTES >> 20} MB at most")
-            if _UNDECODED.search(line):
-                raise InputError(f"{name}:{number}", f"this line is not valid {codec}; {_ADVICE}")
             yield line.removeprefix("\ufeff")  # joined files have one in the middle too
+    except UnicodeEncodeError:  # of the surrogates that stand for undecoded bytes
+        raise InputError(f"{name}:{number}", f"this line is not valid {codec}; {_ADVICE}") from None
     except UnicodeError:
         raise InputError(name, f"this file is not valid {codec}; {_ADVICE}") from None
