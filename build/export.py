@@ -82,11 +82,14 @@ def export(
                 exporter = Exporter(opened, staging / name, *prompts, workers)
                 after[name] = _Written(corpora, key, exporter.write(name), exporter.notes)
                 _refuse_foreign(root / name, earlier, after[name])
-        for name, written in after.items():
-            summary.notes += _install(staging / name, root / name, before.get(name, _Written()), written)
         exports = dict(sorted((before | after).items()))
         if after:
-            write_json(root / LEDGER, _Ledger(exports))
+            write_json(staging / LEDGER, _Ledger(exports))
+            try:
+                summary.notes += _install_all(staging, root, before, after)
+            except KeyboardInterrupt:  # too late to stop: line-aligned files must change together
+                _install_all(staging, root, before, after)
+                raise
     summary.written = list(after)
     summary.files = {name: [root / name / file for file in exports[name].files] for name in chosen}
     summary.notes += [f"{name}/{note}" for name in chosen for note in exports[name].notes]
@@ -144,6 +147,17 @@ def _refuse_foreign(root: Path, before: _Written, after: _Written) -> None:
         for parent in (root, path.parent):
             if parent.is_file():
                 raise InputError(parent, "this file is in a folder's place; move it or choose another folder")
+
+
+def _install_all(
+    staging: Path, root: Path, before: dict[str, _Written], after: dict[str, _Written]
+) -> list[str]:
+    notes = []
+    for name, written in after.items():
+        notes += _install(staging / name, root / name, before.get(name, _Written()), written)
+    if (staging / LEDGER).exists():
+        (staging / LEDGER).replace(root / LEDGER)
+    return notes
 
 
 def _install(staged: Path, root: Path, before: _Written, after: _Written) -> list[str]:

@@ -1,5 +1,6 @@
 """CSV that Japanese Excel shows as written: no cell runs as a formula or turns into a date."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable
@@ -8,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from yasashii.corpus_records import Row
+from yasashii.files import atomic_write
 
 MAX_CELL = 32_767  # UTF-16 units. Excel spills a longer cell into the rows below.
 
@@ -29,9 +31,9 @@ _LONGEST_VALUE = 400  # characters; longer text is no number or date to Excel
 def write_csv(path: Path, kind: type[Row], rows: Iterable[Row]) -> int:
     """Returns how many cells had to be cut."""
     cut = 0
-    # Without the byte order mark, Japanese Excel reads the file as CP932.
-    with path.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.writer(stream)
+    with atomic_write(path) as stream:
+        # Without the byte order mark, Japanese Excel reads the file as CP932.
+        writer = csv.writer(codecs.getwriter("utf-8-sig")(stream))
         writer.writerow(kind.__struct_fields__)
         for row in rows:
             whole = [cell(value) for value in msgspec.structs.astuple(row)]

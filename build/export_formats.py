@@ -23,7 +23,14 @@ from yasashii.corpus_records import (
     read_corpus,
 )
 from yasashii.errors import InputError
-from yasashii.files import decode_record, file_digest, numbered_lines, read_records, write_records
+from yasashii.files import (
+    atomic_write,
+    decode_record,
+    file_digest,
+    numbered_lines,
+    read_records,
+    write_records,
+)
 from yasashii.parallel import Workers, progress
 
 FORMATS = (*SHAPES, "moses", "pharaoh", "csv")
@@ -120,7 +127,7 @@ class Exporter:
         skipped = 0
         with ExitStack() as files:
             streams = {
-                layout: files.enter_context(stem.with_suffix(f".{suffix}").open("wb"))
+                layout: files.enter_context(atomic_write(stem.with_suffix(f".{suffix}")))
                 for suffix, layout in layouts.items()
             }
             for segment in progress(segments, name):

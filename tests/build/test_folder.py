@@ -1,14 +1,12 @@
 import json
 import os
-import resource
 import shutil
 import signal
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from corpus_folders import aligned, article, id_in, snapshot, write_inputs
+from faults import out_of_space, signalled
 
 from yasashii.build import cache
 from yasashii.build.stage import build_corpora
@@ -49,6 +47,24 @@ def test_only_new_articles_are_worked_on(folder, monkeypatch):
     build_corpora(write_inputs(folder, [*PAIRS[:9], article("new"), *PAIRS[9:]]))
     monkeypatch.undo()
     assert places == [f"{folder}/pairs.jsonl:10"]
+    assert snapshot(folder) == rebuilt(folder)
+
+
+def test_the_cache_forgets_removed_articles(folder):
+    stored = folder / ".cache" / "articles.bin"
+    text = PAIRS[0].easy[0].encode()
+    assert text in stored.read_bytes()
+    build_corpora(write_inputs(folder, PAIRS[1:]))
+    assert text not in stored.read_bytes()
+    assert PAIRS[1].easy[0].encode() in stored.read_bytes()
+
+
+def test_an_interrupted_build_keeps_its_work(folder, monkeypatch):
+    write_inputs(folder, PAIRS)
+    assert signalled(["build", folder], "os.fsync", 1, signal.SIGKILL).returncode
+    monkeypatch.setattr(cache, "derive", lambda placed: pytest.fail(f"{placed[0]} was worked on again"))
+    assert build_corpora(folder, workers=Workers(1)).ran == ["build"]
+    monkeypatch.undo()
     assert snapshot(folder) == rebuilt(folder)
 
 
@@ -98,19 +114,7 @@ def test_a_newer_manifest_is_refused(folder):
 
 
 def signalled_build(folder, function, call, number):
-    """Run the command, which sends itself a signal at the given call of a function."""
-    script = f"""
-import itertools, os, shutil
-from yasashii import cli
-calls, real = itertools.count(1), {function}
-def fatal(*args):
-    if next(calls) == {call}:
-        os.kill(os.getpid(), {int(number)})
-    return real(*args)
-{function} = fatal
-raise SystemExit(cli.main(["build", {str(folder)!r}, "--seed", "1"]))
-"""
-    return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    return signalled(["build", folder, "--seed", "1"], function, call, number)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -134,12 +138,7 @@ def test_a_commit_that_has_begun_is_completed(folder, number):
 
 def test_a_write_that_fails_changes_nothing(folder):
     before = snapshot(folder)
-    result = subprocess.run(
-        [sys.executable, "-m", "yasashii", "build", folder, "--min-confidence", "0.85"],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
-        capture_output=True,
-        text=True,
-    )
+    result = out_of_space(["build", folder, "--min-confidence", "0.85"], 20_000)
     assert (result.returncode, result.stderr.count("\n")) == (1, 1)
     assert str(folder) in result.stderr
     assert snapshot(folder) == before
