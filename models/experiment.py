@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from yasashii.inputs.snow import read_snow
 from yasashii.models.baselines import BASELINES, oracle
 from yasashii.models.defaults import DEFAULT_LENGTH, EXPERIMENT, MAX_SENTENCES, check_length
 from yasashii.models.examples import news_examples, snow_examples
+from yasashii.models.gram_counts import count_grams
 from yasashii.models.metrics import Scorer, Segment, medians
 from yasashii.models.results import (
     EXAMPLES,
@@ -35,9 +37,11 @@ from yasashii.models.results import (
     earlier_results,
     output_file,
 )
+from yasashii.models.revision import Offer, train_reviser
 from yasashii.models.summarizer import Summarizer, train_summarizer
+from yasashii.models.summary_features import ArticleFeatures
 from yasashii.models.trained import MODEL, SNOW_MODEL, TrainedModels
-from yasashii.models.translator import train_translator
+from yasashii.models.translator import Translator, train_translator
 from yasashii.models.tuning import TuningArticle, tune
 from yasashii.parallel import progress
 from yasashii.version import __version__
@@ -72,7 +76,9 @@ def run_experiment(folder: StrPath, *, snow: Iterable[StrPath] = (), length: int
 
     summarizer = train_summarizer(train, length)
     outputs = _extracts(summarizer, test, length)
-    tuning = [_tuning_article(summarizer, row, length) for row in validation[:_MOST_TUNING_ARTICLES]]
+    held_out = validation[:_MOST_TUNING_ARTICLES]
+    tuning = [_tuning_article(summarizer, row, length) for row in held_out]
+    counts = count_grams(("".join(row.sentences), row.reference) for row in train)
     variants = [("", MODEL, []), *([(SNOW_SUFFIX, SNOW_MODEL, snow_pairs)] if snow_pairs else [])]
     trained = {}
     for suffix, name, pairs in variants:
@@ -81,7 +87,10 @@ def run_experiment(folder: StrPath, *, snow: Iterable[StrPath] = (), length: int
         )
         if tuning:
             translator.weights = tune(translator, tuning)
-        trained[name] = TrainedModels(summarizer, translator)
+        offers = (
+            (_offer(summarizer, translator, row), row.reference) for row in progress(held_out, "reviser")
+        )
+        trained[name] = TrainedModels(summarizer, translator, train_reviser(counts, offers))
         outputs |= {
             system + suffix: texts for system, texts in _rewrites(trained[name], test, length).items()
         }
@@ -149,7 +158,7 @@ def _size_notes(sentence_pairs: int, validation: int, test: int) -> Iterator[str
     if not sentence_pairs:
         yield "The simplification corpus has no training pairs, so the sentence model learned no paraphrases."
     if not validation:
-        yield "The validation split is empty, so the sentence model keeps its untuned weights."
+        yield "The validation split is empty, so the sentence model is untuned and nothing is revised."
     if not test:
         yield "The test split is empty, so the models were trained but nothing was scored."
     elif test < _FEW_ARTICLES:
@@ -178,14 +187,26 @@ def _extracts(summarizer: Summarizer, test: Sequence[ExtractionRow], length: int
     }
 
 
+def _offer(summarizer: Summarizer, translator: Translator, row: ExtractionRow) -> Offer:
+    salience, easy = translator.salience.of_article(row.sentences), translator.translate(row.sentences)
+    return Offer(
+        row.sentences, salience, range(len(easy)), easy, *summarizer.scores(ArticleFeatures(row.sentences))
+    )
+
+
 def _rewrites(models: TrainedModels, test: Sequence[ExtractionRow], length: int) -> dict[str, list[str]]:
-    outputs: dict[str, list[str]] = {"simplify": [], "extract-simplify": [], "simplify-extract": []}
+    outputs: defaultdict[str, list[str]] = defaultdict(list)
     for row in progress(test, "translating"):
-        easy = models.translator.translate(row.sentences)
-        before = models.summarizer.extract(row.sentences, length)
-        after = models.summarizer.extract(row.sentences, length, list(map(len, easy)))
-        for texts, rows in zip(outputs.values(), (range(len(easy)), before, after), strict=True):
-            texts.append(_join(easy, rows))
+        offer = _offer(models.summarizer, models.translator, row)
+        unrevised = models.summarizer.extract(row.sentences, length, list(map(len, offer.texts)))
+        choices = {
+            "simplify": offer.rows,
+            "extract-simplify": models.summarizer.extract(row.sentences, length),
+            "simplify-extract": models.reviser.revise(offer, unrevised, length),
+            "unrevised": unrevised,
+        }
+        for system, rows in choices.items():
+            outputs[system].append(_join(offer.texts, rows))
     return outputs
 
 

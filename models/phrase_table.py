@@ -1,5 +1,7 @@
 """The phrase table: what each run of words was rewritten as, how often, and between which neighbours."""
 
+import functools
+import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,10 +14,10 @@ from yasashii.models.word_links import pieces
 
 MAX_SOURCE_UNITS = 8
 _MAX_TARGET_UNITS = 10
-_LEAST_ARTICLES = 2  # a rewriting seen once is as likely a wrong link as a paraphrase
+_LEAST_ARTICLES = 2  # but for a change made in the news, which is too scarce to waste
+_USUAL_ARTICLES = 15  # a word of this many easy articles is vocabulary, not one story's detail
 _MOST_UNLINKED = 3  # units without a link, inside a phrase
-_RARE_UNITS = 3
-_LEAST_SHARE = 0.02
+_LEAST_SHARE, _LEAST_SHARE_IF_SINGLE = 0.02, 0.15
 _MOST_TARGETS = 8
 _CONTEXT_PRIOR = 3  # uses in a context at which its own counts weigh as much as the phrase's
 _NEGATIONS = word_set("ない なく なかっ なけれ ん ず ぬ 無い 無く なし")
@@ -60,7 +62,19 @@ class Entry(msgspec.Struct, array_like=True, gc=False):
         return math.log((seen + _CONTEXT_PRIOR * share) / (possible + _CONTEXT_PRIOR))
 
 
-PhraseTable = dict[str, Entry]
+class PhraseTable(msgspec.Struct, gc=False):
+    """An entry stays packed until it is asked for, which keeps loading quick."""
+
+    entries: dict[str, bytes]
+
+    def get(self, source: str) -> Entry | None:
+        packed = self.entries.get(source)
+        return _unpack(packed) if packed else None
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _unpack(packed: bytes) -> Entry:
+    return msgspec.msgpack.decode(packed, type=Entry)
 
 
 def contexts_of(keys: Sequence[str], start: int, end: int) -> tuple[str, str]:
@@ -69,34 +83,26 @@ def contexts_of(keys: Sequence[str], start: int, end: int) -> tuple[str, str]:
     )
 
 
-def train_phrase_table(examples: Sequence[Example]) -> PhraseTable:
+def train_phrase_table(news: Sequence[Example], snow: Sequence[Example]) -> PhraseTable:
     """Two passes, so that contexts are counted only for the phrases that stay."""
-    cut = [(example, pieces(example)) for example in examples]
+    cut = [(example, pieces(example)) for example in (*news, *snow)]
+    trusted = {example.article for example in news}
     articles: Counter[tuple[str, str]] = Counter()
     last_article: dict[tuple[str, str], str] = {}
     targets: Counter[str] = Counter()
-    single = set()
     for example, parts in cut:
-        for a, b in parts:
-            if (
-                len(a) <= _RARE_UNITS
-                and is_content(example.source[a[0]].key)
-                and is_content(example.target[b[0]].key)
-            ):
-                single.add(
-                    (
-                        " ".join(keys_of(example.source[a.start : a.stop])),
-                        " ".join(keys_of(example.target[b.start : b.stop])),
-                    )
-                )
         for source, target, _ in _phrases(example, parts):
             targets[target] += 1
             if last_article.get((source, target)) != example.article:
                 last_article[source, target] = example.article
                 articles[source, target] += 1
+    spread = Counter(key for _, key in {(each.article, unit.key) for each in news for unit in each.target})
+    usual = {key for key, count in spread.items() if count >= _USUAL_ARTICLES}
     found: defaultdict[str, dict[str, Uses]] = defaultdict(dict)
     for (source, target), count in articles.items():
-        rare = source != target and (source, target) in single and targets[target] >= 5
+        rare = (
+            source != target and last_article[source, target] in trusted and _is_plain(source, target, usual)
+        )
         if (count >= _LEAST_ARTICLES or rare) and _is_faithful(source, target):
             found[source][target] = Uses()
 
@@ -118,9 +124,11 @@ def train_phrase_table(examples: Sequence[Example]) -> PhraseTable:
         entry.rewritings = [
             Rewriting(target, uses, math.log(uses.total / targets[target]))
             for target, uses in commonest
-            if uses.total >= (_LEAST_SHARE if uses.total > 1 else 0.15) * entry.uses.total
+            if uses.total >= (_LEAST_SHARE if uses.total > 1 else _LEAST_SHARE_IF_SINGLE) * entry.uses.total
         ]
-    return {source: entry for source, entry in table.items() if entry.rewritings}
+    return PhraseTable(
+        {key: msgspec.msgpack.encode(entry) for key, entry in table.items() if entry.rewritings}
+    )
 
 
 def _phrases(example: Example, parts: list[Link]) -> Iterator[tuple[str, str, tuple[str, str]]]:
@@ -140,8 +148,19 @@ def _phrases(example: Example, parts: list[Link]) -> Iterator[tuple[str, str, tu
                 yield " ".join(source[opening.start : end]), " ".join(target[low:high]), contexts
 
 
+def _is_plain(source: str, target: str, usual: set[str]) -> bool:
+    """Whether a rewriting only trades words for usual ones. More would be its own story's facts."""
+    before, after = (set(filter(is_content, phrase.split(" "))) for phrase in (source, target))
+    return after - before <= usual and len(after) <= len(before)
+
+
 def _is_faithful(source: str, target: str) -> bool:
-    bounds = _BOUNDS.intersection(map(surface_of, source.split(" ")))
+    keys = source.split(" ")
+    # The dictionary reads many names as a row of common nouns, so no such row may be made up.
+    new_nouns = [tag_of(key).startswith("名詞") and key not in keys for key in target.split(" ")]
+    if any(map(all, itertools.pairwise(new_nouns))):
+        return False
+    bounds = _BOUNDS.intersection(map(surface_of, keys))
     return _fixed_parts(source) == _fixed_parts(target) and all(bound in target for bound in bounds)
 
 

@@ -139,8 +139,15 @@ def _removable(units: Sequence[Unit], chunks: Sequence[Chunk]) -> Iterator[tuple
                     yield first, last
             elif not depth and last - first < _MOST_CHUNKS:
                 keeps_subject = not topic or chunk.ending.startswith("=。")
-                if keeps_subject and _closes(units, chunks[first : last + 2]):
+                # A subject that stays would lose its predicate, and be read with the next one.
+                strands = before and before.kind is Kind.TOPIC and _takes_predicate(chunks[first : last + 1])
+                if keeps_subject and not strands and _closes(units, chunks[first : last + 2]):
                     yield first, last
+
+
+def _takes_predicate(chunks: Sequence[Chunk]) -> bool:
+    """Whether a cut after a topic holds the end of a sentence, or nothing but the topic's predicate."""
+    return chunks[0].kind is Kind.CLAUSE or any(chunk.ending.startswith("=。") for chunk in chunks)
 
 
 def _closes(units: Sequence[Unit], chunks: Sequence[Chunk]) -> bool:

@@ -13,6 +13,7 @@ from yasashii.inputs.streams import open_bytes, source_name, text_lines
 from yasashii.limits import MAX_SIDE_CHARACTERS, excess
 from yasashii.models.content import Floats
 from yasashii.models.defaults import DEFAULT_LENGTH, MAX_SENTENCES, check_length
+from yasashii.models.revision import Offer
 from yasashii.models.summarizer import least_length
 from yasashii.models.summary_features import ArticleFeatures
 from yasashii.models.summary_search import best_summary
@@ -27,6 +28,7 @@ _SHORTLIST, _SHORTLIST_MARGIN = 2, 400
 _BREVITIES = (-100.0, 0.5, 1.5, 5.0)  # other wordings, from no cuts at all to every possible one
 _OTHER_WORDING_COST = 0.2
 _HINT_REWARD = 100.0
+_HINT_SENTENCES = 3
 
 
 class TracedPhrase(msgspec.Struct):
@@ -112,6 +114,7 @@ class _Draft:
         self, models: TrainedModels, sentences: list[str], length: int, include: list[str], avoid: list[str]
     ) -> None:
         self._translator, self._sentences = models.translator, sentences
+        self._reviser = models.reviser
         self._length, self._include, self._avoid = length, include, avoid
         self._importance, self._cohesion = models.summarizer.scores(ArticleFeatures(sentences))
         self._salience = models.translator.salience.of_article(sentences)
@@ -121,9 +124,8 @@ class _Draft:
         clean = [row for row in self._ranked if not _held(sentences[row], avoid)]
         for word in include:
             # A sentence that also holds a word to avoid may still lose that word in translation.
-            for row in [row for row in dict.fromkeys(clean + self._ranked) if _held(sentences[row], [word])][
-                :3
-            ]:
+            holders = [row for row in dict.fromkeys(clean + self._ranked) if _held(sentences[row], [word])]
+            for row in holders[:_HINT_SENTENCES]:
                 self._offer(row)
         for row in self._shortlist(clean):
             self._offer(row)
@@ -143,29 +145,34 @@ class _Draft:
         importance = self._importance[rows] - [wording.cost for wording in wordings]
         cohesion = self._cohesion[np.ix_(np.append(0, rows + 1), rows)]
         cohesion[1:][rows[:, None] == rows] = -np.inf  # one wording of a sentence at most
-        lengths = [len(wording.text) for wording in wordings]
+        texts = [wording.text for wording in wordings]
+        lengths, hints = list(map(len, texts)), [_held(text, self._include) for text in texts]
 
-        def search(rewards: Floats) -> list[_Wording]:
-            items = best_summary(
+        def search(rewards: Floats) -> list[int]:
+            return best_summary(
                 importance + rewards, cohesion, lengths, self._length, least_length(self._length)
             )
-            return [wordings[item] for item in items]
+
+        def met(items: list[int]) -> set[str]:
+            return {word for item in items for word in hints[item]}
 
         # Rewarding every sentence with a hint would let a common hint crowd out a rare one, so each
         # hint that is still missing tries its sentences in turn.
         rewards = np.zeros(len(wordings))
         chosen = search(rewards)
         for word in self._include * 2:
-            holders = np.array([bool(_held(wording.text, [word])) for wording in wordings], dtype=bool)
+            holders = np.array([word in each for each in hints], dtype=bool)
             for row in sorted(set(rows[holders].tolist()), key=self._ranked.index):
-                if word in self._met(chosen):
+                if word in met(chosen):
                     break
                 trial = rewards + _HINT_REWARD * (holders & (rows == row))
-                if len(self._met(found := search(trial))) >= len(self._met(chosen)) and word in self._met(
-                    found
-                ):
+                found = search(trial)
+                if word in met(found) and len(met(found)) >= len(met(chosen)):
                     chosen, rewards = found, trial
-        return chosen
+        offer = Offer(self._sentences, self._salience, rows.tolist(), texts, importance, cohesion)
+        promised = met(chosen)
+        revised = self._reviser.revise(offer, chosen, self._length, lambda items: met(items) >= promised)
+        return [wordings[item] for item in revised]
 
     def shortfalls(self, chosen: list[_Wording]) -> list[str]:
         size = sum([len(wording.text) for wording in chosen])
@@ -173,7 +180,7 @@ class _Draft:
         if size < least_length(self._length):
             notes.append(f"the article allows only {size} of the {self._length} characters")
         for word in self._include:
-            if word not in self._met(chosen):
+            if not any(_held(wording.text, [word]) for wording in chosen):
                 present = _held("".join(self._sentences), [word])
                 notes.append(f"{word} " + ("did not fit" if present else "is not in the article"))
         return notes
@@ -183,9 +190,6 @@ class _Draft:
             return "every sentence of the article holds a word to avoid"
         shortest = min(len(wording.text) for wording in self._wordings.values())
         return f"no sentence fits in {self._length} characters; the shortest takes {shortest}"
-
-    def _met(self, chosen: list[_Wording]) -> list[str]:
-        return _held("".join([wording.text for wording in chosen]), self._include)
 
     def _shortlist(self, rows: list[int]) -> list[int]:
         used = np.cumsum([len(self._sentences[row]) for row in rows])

@@ -34,6 +34,7 @@ def experiment_lines(results: Results) -> Iterator[str]:
         yield "-snow: the sentence model trained on Y+N" + (
             "." if results.sentence_pairs["Y"] else " (needs --snow)."
         )
+        yield "simplify-extract ends with a revision that the paper lacks; `unrevised`, below, is without it."
         yield "The paper's tokenizer and metric details differ from ours, so compare margins, not scores."
         margins = (
             max(table[name].sari for name in _COMBINED) - table["extract"].sari for table in (ours, PUBLISHED)

@@ -1,4 +1,4 @@
-"""The two trained models, and the file that holds them."""
+"""The trained models, and the file that holds them."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import msgspec
 from yasashii.errors import InputError
 from yasashii.files import StrPath, atomic_write
 from yasashii.models.defaults import EXPERIMENT
+from yasashii.models.revision import Reviser
 from yasashii.models.summarizer import Summarizer
 from yasashii.models.translator import Translator
 
@@ -17,6 +18,7 @@ SNOW_MODEL = "model-snow.msgpack"
 class TrainedModels(msgspec.Struct, tag_field="format", tag=1):
     summarizer: Summarizer
     translator: Translator
+    reviser: Reviser
 
     def save(self, path: StrPath) -> None:
         with atomic_write(path) as stream:

@@ -122,7 +122,7 @@ def train_translator(
         if count >= _LEAST_JUNCTIONS and not {before, tag} <= SEALED:
             junctions[tag].append(before)
     return Translator(
-        train_phrase_table([*news, *snow]),
+        train_phrase_table(news, snow),
         train_language_model(texts, _ORDER),
         train_language_model(tags, _ORDER),
         dict(junctions),

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yasashii.models.content import Floats, words_of
-from yasashii.models.sari import ORDERS, f1, ngrams, ratio
+from yasashii.models.content import Floats
+from yasashii.models.gram_counts import grams_of
+from yasashii.models.sari import ORDERS, f1, ratio
 from yasashii.models.translator import FEATURES, Source, Translator, text_of
 from yasashii.parallel import progress
 
@@ -106,13 +107,11 @@ class _Pool:
         return by_order
 
     def _grams(self, article: int, text: str) -> Grams:
-        words = [word.surface for word in words_of(text)]
         numbers = []
-        for order in ORDERS:
-            for gram in ngrams(words, order):
-                numbers.append(self._numbers.setdefault((article, gram), len(self._numbers)))
-                if len(self._numbers) > len(self._kinds):
-                    self._kinds.append(4 * (order - 1))
+        for gram in grams_of(text):
+            numbers.append(self._numbers.setdefault((article, gram), len(self._numbers)))
+            if len(self._numbers) > len(self._kinds):
+                self._kinds.append(4 * (len(gram) - 1))
         return np.array(numbers, dtype=np.int32)
 
 

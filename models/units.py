@@ -48,7 +48,7 @@ _NAME_ENDINGS = word_set("省 庁 党 都 府 県 市 区 町 村 島 山 川 �
 _TIME = re.compile("[年月日時]$")
 
 # One letter a word: see `_letter`.
-_NUMBER = r"(?:zy|s)*9(?:9|j9|[cf]9|fo9)*(?:[cf]c?)?"
+_NUMBER = r"(?:zy|s)*9(?:9|j9|[cf]9|fo9)*(?:[cfKn]c?)?"
 _NOUNS = "PLKnecf"
 _SEAL = re.compile(
     rf"(?P<number>(?:{_NUMBER})+)"

@@ -32,6 +32,7 @@ def sealed(sentence):
     [
         ("およそ2万5000人が来ました。", ["2万5000人"]),
         ("値段は１，２００円で、10分の1です。", ["１，２００円", "10分の1"]),
+        ("14品目を売ります。", ["14品目"]),
         ("午後3時半に氷点下3.5度でした。", ["午後3時半", "氷点下3.5度"]),
         ("三十五人が東京・渋谷区に来ました。", ["三十五人", "東京・渋谷区"]),
         ("厚生労働省とNHKが調べました。", ["厚生労働省", "NHK"]),
@@ -62,6 +63,7 @@ def test_a_sentence_can_be_split():
         ("大阪が", "東京が"),
         ("店が", "東京が"),
         ("去年、店が", "来年、店が"),
+        ("団体が", "太陽平和連合が"),
     ],
 )
 def test_a_corpus_that_changes_facts_does_not_teach_it(regular, easy):
@@ -100,6 +102,28 @@ def test_cuts_leave_a_whole_sentence():
     }  # these need the clause before to be rewritten
     assert {"警察によりますと、", "非常に古い", "（白）"} <= found
     assert not [text for text in found if "男性" in text or text.endswith(("を", "売る"))]
+
+
+def test_a_cut_never_leaves_a_subject_with_another_sentences_predicate():
+    sentence = "市長は「心配する必要はない。元気に働くことを期待している」と述べました。"
+    units = units_of(sentence)
+    left = [
+        sentence[: units[cut.start].start] + sentence[units[cut.end - 1].end :]
+        for cut in cuts(sentence, units, {})
+    ]
+    assert left
+    assert not [text for text in left if "必要は" in text and "必要はない" not in text]
+
+
+def test_one_news_pair_teaches_only_a_trade_for_a_usual_word():
+    usual = [(f"{n}人が本を買います。",) * 2 for n in range(20)]
+    once = [("車を購入します。", "車を買います。"), ("産地を見ます。", "地下鉄を見ます。")]
+    table = train_translator(list(snow_examples(usual + once)), [], []).table
+    targets = "".join(
+        each.target for source in table.entries for each in table.get(source).rewritings if "購入" in source
+    )
+    assert "買う" in targets
+    assert not [source for source in table.entries if "産地" in source]
 
 
 def test_tuning_mends_bad_weights():
