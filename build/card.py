@@ -76,6 +76,7 @@ def _body(manifest: Manifest) -> list[str]:
     if manifest.release:
         source = f"the release {_file_name(manifest.release)}"
     period = ", dated {} to {}".format(*manifest.period) if manifest.period else ""
+    corrected = f" (easy sentences corrected: {manifest.corrected:,})" if manifest.corrected else ""
     settings = {
         "method": manifest.method,
         **msgspec.structs.asdict(manifest.settings),
@@ -88,8 +89,8 @@ def _body(manifest: Manifest) -> list[str]:
         "",
         f"Built by yasashii {manifest.version} from {source}: {sum(manifest.articles.values()):,} of "
         f"{manifest.pairs:,} article pairs{period}. The links between sentences and phrases were made "
-        f"automatically, so some are wrong; those of {manifest.corrected:,} easy sentences come from "
-        f"corrections. `{MANIFEST}` has the digests of every input and output.",
+        f"automatically, so some are wrong{corrected}. "
+        f"`{MANIFEST}` has the digests of every input and output.",
         "",
         "```python",
         'datasets.load_dataset("path/to/this/folder", "simplification")',
