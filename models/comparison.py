@@ -15,7 +15,7 @@ from yasashii.models.metrics import Scorer, Scores, Segment
 from yasashii.models.results import COMPARISON, Comparison, Difference, Output, output_file
 
 RESAMPLES = 10_000
-_SYSTEMS = ("extract", "simplify", "extract-simplify", "simplify-extract")
+_SYSTEMS = ("extract", "simplify", "extract-simplify", "simplify-extract", "unrevised")
 _METRICS = ("bleu1", "rouge1_f1", "rouge2_f1", "sari")
 
 

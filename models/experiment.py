@@ -135,7 +135,9 @@ def _snow_pairs(corpus: Path, manifest: Manifest, files: list[StrPath]) -> list[
 def _digest(corpus: Path, snow: list[tuple[str, str]], length: int) -> str:
     names = [PAIRS, ALIGNMENTS, corpus_file("simplification", "train")]
     names += [corpus_file("extraction", split) for split in SPLITS]
-    parts = [__version__, length, snow, [file_digest(corpus / name) for name in names]]
+    code = sorted(Path(__file__).parent.glob("*.py"))  # in a checkout, it changes while the version stays
+    files = [*(corpus / name for name in names), *code]
+    parts = [__version__, length, snow, list(map(file_digest, files))]
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()
 
 
