@@ -1,5 +1,6 @@
 import gzip
 import json
+import math
 
 import msgspec
 import pytest
@@ -11,7 +12,7 @@ from yasashii.build.outlines import Text, open_shelf, outline
 from yasashii.build.release import release
 from yasashii.build.stage import build_corpora
 from yasashii.cli import main
-from yasashii.corpus_records import CORPORA, SPLITS
+from yasashii.corpus_records import CORPORA, DEFAULT_MIN_CONFIDENCE, SPLITS
 from yasashii.errors import InputError
 from yasashii.files import write_records
 from yasashii.pipeline import run
@@ -43,7 +44,9 @@ def collection():
 def make(folder, method="default", **options):
     pairs = collection()
     phrases = [PhraseLink((0, 0, 2), (0, 0, 3), 0.1 + 0.2, "paraphrase")]
-    known = {"confidence": [0.7, 0.6999999999999999, 1 / 3], "phrases": phrases, "method": method}
+    # On both sides of the threshold, so that any rounding in the release would change the corpora.
+    confidence = [DEFAULT_MIN_CONFIDENCE, math.nextafter(DEFAULT_MIN_CONFIDENCE, 0), 1 / 3]
+    known = {"confidence": confidence, "phrases": phrases, "method": method}
     build_corpora(write_inputs(folder, pairs, [aligned(pair, **known) for pair in pairs]), **options)
     return release(folder, folder.parent / "release.jsonl").path
 
