@@ -52,8 +52,8 @@ _NUMBER = r"(?:zy|s)*9(?:9|j9|[cf]9|fo9)*(?:[cfKn]c?)?"
 _NOUNS = "PLKnecf"
 _SEAL = re.compile(
     rf"(?P<number>(?:{_NUMBER})+)"
+    rf"|(?<=「)[{_NOUNS}a]+(?=」)"
     rf"|[{_NOUNS}]*[PL](?:[{_NOUNS}]|j[PLK])*|Kj(?:Kj)*[PL][{_NOUNS}]*|[{_NOUNS}]+e"
-    rf"|(?<=「)[{_NOUNS}]+(?=」)"
 )
 
 
@@ -171,4 +171,6 @@ def _letter(word: Word) -> str:
         return "c"
     if pos.startswith(("名詞-普通名詞", "接頭辞")) and "副詞可能" not in pos:
         return "K" if "ァ" <= surface[0] <= "ヶ" else "n"
+    if pos.startswith(("名詞", "副詞", "形状詞", "接尾辞")):
+        return "a"
     return {"の": "o", "「": "「", "」": "」"}.get(surface, "-")
