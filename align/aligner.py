@@ -66,7 +66,7 @@ class Aligner:
         for window in windows(regular, easy):
             result.phrases += decide(regular, easy, window, result)
         result.groups = connected_groups(pair, result.links, result.phrases)
-        if is_unrelated(regular, easy):
+        if is_unrelated(regular, easy, result.links):
             result.flags = ["unrelated"]
         if self.method != "paper":
             result.number_conflicts, unfounded = number_conflicts(regular, easy, result.links)

@@ -34,14 +34,15 @@ def unit_rows(vectors: Floats) -> Floats:
     return unit
 
 
-def padded_runs(bounds: Ints) -> Ints:
-    """[place, run]: the indices between neighbouring bounds, each run repeating its last to fill up.
-
-    A maximum over the first axis of such a gather is several times as fast as `maximum.reduceat`.
-    """
-    places = np.arange((bounds[1:] - bounds[:-1]).max())[:, None]
-    runs: Ints = np.minimum(bounds[:-1] + places, bounds[1:] - 1)
-    return runs
+def run_maxima(values: Floats, rows: Ints, bounds: Ints) -> Floats:
+    """[..., run, column]: of `values` [..., row, column], the maximum over each run of `rows`."""
+    longest = (bounds[1:] - bounds[:-1]).max()
+    if longest * len(bounds) > 4 * len(rows):
+        return np.maximum.reduceat(values.take(rows, -2), bounds[:-1], -2)
+    # Several times as fast, where runs are near enough in length to pad with repeats.
+    padded = np.minimum(bounds[:-1] + np.arange(longest)[:, None], bounds[1:] - 1)
+    maxima: Floats = values.take(rows[padded], -2).max(-3)
+    return maxima
 
 
 def distinct(keys: Ints) -> tuple[Ints, Ints]:

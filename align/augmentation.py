@@ -11,7 +11,7 @@ from yasashii.records import Pair, SentenceLabel
 
 # How many of each to make for one article.
 _EXCERPTS = 0.6
-_UNRELATED = 0.04
+_UNRELATED = 0.08
 _LINE_BY_LINE = 0.12
 
 

@@ -4,25 +4,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yasashii.align.words import WORD, Kind, Sentence
+from yasashii.align.words import WORD, Sentence
 from yasashii.text.quantities import contradicts, quantities, supports
 
-MIN_RELATEDNESS = 0.2
+# The share of the easy side's words that the regular side has: in news 0.34 or more, by chance about 0.1.
+_MIN_SHARED = 0.3
+_MIN_SHARED_UNLINKED = 0.5  # where hardly a sentence has a source
+_ENOUGH_WORDS = 40  # a shorter text may be all paraphrase, so it needs less in proportion
 _MIN_SENTENCES = 3  # fewer say too little to call an article rewritten
 
 
-def is_unrelated(regular: Sequence[Sentence], easy: Sequence[Sentence]) -> bool:
-    return relatedness(regular, easy) < MIN_RELATEDNESS
-
-
-def relatedness(regular: Sequence[Sentence], easy: Sequence[Sentence]) -> float:
-    """The share of the easy article's words, weighted by rarity, that the regular one has too."""
+def is_unrelated(
+    regular: Sequence[Sentence], easy: Sequence[Sentence], links: Sequence[Sequence[int]]
+) -> bool:
+    """Whether the regular side has too few of the easy side's words, weighted by rarity."""
     ours, theirs = (np.frombuffer(b"".join([s.words for s in side]), WORD) for side in (regular, easy))
-    theirs = theirs[theirs["kind"] > Kind.FUNCTION]
-    keys = np.sort(ours["key"])
-    shared = keys.take(keys.searchsorted(theirs["key"]), mode="clip") == theirs["key"]
-    weights = theirs["rarity"]
-    return float(weights[shared].sum() / weights.sum()) if len(weights) else 0.0
+    keys, wanted = np.sort(ours["key"]), theirs["key"]
+    weights = theirs["rarity"] * (theirs["kind"] > 0)
+    shared = weights.dot(keys.take(keys.searchsorted(wanted), mode="clip") == wanted)
+    if 4 * sum(map(bool, links)) <= len(links):
+        return bool(shared <= _MIN_SHARED_UNLINKED * weights.sum())
+    return bool(shared < _MIN_SHARED * min(1, np.count_nonzero(weights) / _ENOUGH_WORDS) * weights.sum())
 
 
 def number_conflicts(

@@ -42,7 +42,8 @@ class Lattice:
         """[step, couple, state] from [regular phrase, easy phrase]."""
         padded = np.zeros((values.shape[0] + 1, values.shape[1] + 1), F32)
         padded[:-1, :-1] = values
-        return padded.take(self._cells)
+        cells: Floats = padded.take(self._cells)
+        return cells
 
     def forward(self) -> tuple[Floats, Floats]:
         """The weight of arriving in each state [step, couple, state], and each step's likelihood ratio."""

@@ -80,7 +80,7 @@ def load_model(path: StrPath) -> Model:
         raise InputError(path, "not a model written by `yasashii train`") from None
 
 
-def _arrays(name: str, value: object) -> Iterator[tuple[str, object]]:
+def _arrays(name: str, value: object) -> Iterator[tuple[str, Any]]:
     """Each array under its dotted path, such as `model.phrase.cell.0`."""
     if isinstance(value, Network):
         yield from ((f"{name}.{depth}", layer) for depth, layer in enumerate(value.layers))

@@ -72,8 +72,7 @@ class Overlap:
         """[easy, regular, feature]: how much of the regular sentence, and of its ending, is found."""
         comparison = self.comparison
         regular, easy = comparison.regular, comparison.easy
-        found = comparison.reverse_terms.take(easy.sentence_terms(), 1).max(1).transpose(1, 0, 2)
-        found = found.take(regular.mention_term, 2)
+        found = easy.sentence_best(comparison.reverse_terms).take(regular.mention_term, 2)
         rarity = regular.mentions["rarity"]
         to_end = regular.sentence_phrases[1:][regular.mention_sentence] - regular.mention_phrase
         in_sentence = (regular.mention_sentence == np.arange(len(regular.rows))[:, None]).astype(F32)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from yasashii.align.arrays import Floats, Ints, distinct, padded_runs
+from yasashii.align.arrays import Floats, Ints, distinct, run_maxima
 from yasashii.align.hmm import lattice_of
 from yasashii.align.phrase_records import phrase_records
 from yasashii.align.side import Side
@@ -51,7 +51,7 @@ def _word_types(side: Side) -> tuple[np.ndarray, Ints]:
 
 def _mean_best(cosines: Floats, other: Side, other_types: Ints, own: Side, own_types: Ints) -> Floats:
     """[other's sentence, own sentence], from cosines [other's word type, own word type]."""
-    best = cosines.take(other_types[padded_runs(other.sentence_bounds)], 0).max(0)
+    best = run_maxima(cosines, other_types, other.sentence_bounds)
     bounds = own.sentence_bounds
     means: Floats = np.add.reduceat(best.take(own_types, 1), bounds[:-1], 1) / (bounds[1:] - bounds[:-1])
     return means

@@ -17,7 +17,8 @@ from yasashii.align.words import CUES, Kind
 from yasashii.records import PhraseLink
 
 MIN_SCORE = 0.45
-_MIN_POSTERIOR = 0.004  # cells below this, with no strong neighbour, are not worth scoring
+_MIN_PROMISE = 0.008  # unlikely cells with no strong neighbour are not worth scoring
+_MAX_CELLS = 20_000  # a news article has a few hundred; text that repeats itself would have them all
 _BORDER = 2
 
 # A phrase is described in full, and its neighbours by a sketch. These give each one's fixed part.
@@ -61,9 +62,11 @@ class Cells:
         strong = grids[0]
         beside = strong[1:-3] + strong[3:-1]
         near = beside[:, :, 2:-2] + strong[2:-2, :, 1:-3] + strong[2:-2, :, 3:-1]
-        step, couple, state = (
-            (posteriors + 0.01 * near + 0.05 * chances > 2 * _MIN_POSTERIOR) & (chances > 0)
-        ).nonzero()
+        promise = (posteriors + 0.01 * near + 0.05 * chances) * (chances > 0)
+        floor = _MIN_PROMISE
+        if promise.size > _MAX_CELLS:
+            floor = max(floor, np.partition(promise, -_MAX_CELLS, None)[-_MAX_CELLS])
+        step, couple, state = (promise > floor).nonzero()
         self.regular, self.easy = lattice.regular_phrases[couple, state], lattice.easy_phrases[step, couple]
         self._step_stride = couples * grids.shape[3]
         self._places = (step + _BORDER) * self._step_stride + couple * grids.shape[3] + state + _BORDER
@@ -105,7 +108,8 @@ class Cells:
 
     def _window(self, reach: int) -> Ints:
         moves = np.arange(-reach, reach + 1)
-        return self._places[:, None] + (moves[:, None] * self._step_stride + moves).ravel()
+        places: Ints = self._places[:, None] + (moves[:, None] * self._step_stride + moves).ravel()
+        return places
 
     def _totals(self, grid: Floats) -> list[Floats]:
         """How much is linked to each cell's two phrases and their neighbours, and the cell's share."""

@@ -143,7 +143,7 @@ def _choices(
         features.append(options.features)
         rows = overlap.comparison.regular.rows
         right = np.zeros(options.features.shape[:2], F32)
-        for (easy, label), choice in itertools.product(enumerate(labels), range(right.shape[1])):
+        for (easy, label), choice in itertools.product(enumerate(labels), range(len(options.exists))):
             sources = [rows[place] for place in options.sentences(easy, choice)]
             # The scorer forgives a minor source, but alone it would make a pair with unsupported facts.
             right[easy, choice] = bool(label and is_right(label, sources) and (label.needs or not sources))

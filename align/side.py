@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from yasashii.align.arrays import F32, Bools, Floats, Ints, distinct, padded_runs
+from yasashii.align.arrays import F32, Bools, Floats, Ints, distinct, run_maxima
 from yasashii.align.words import WORD, Sentence
 from yasashii.records import Span
 from yasashii.text.bunsetsu import Role, starts_phrase
@@ -91,9 +91,11 @@ class TermSide(Side):
             np.maximum.reduceat(np.arange(0, len(cues) << 8, 256) * (cues > 0) + cues, firsts) & 255
         )
 
-    def sentence_terms(self) -> Ints:
-        """[place, sentence]: its terms, padded with repeats."""
-        return self.mention_term[padded_runs(self.phrase_mentions[self.sentence_phrases])]
+    def sentence_best(self, matches: Floats) -> Floats:
+        """[sentence, measure, other term]: the best of `matches` [measure, term, other term]."""
+        return run_maxima(matches, self.mention_term, self.phrase_mentions[self.sentence_phrases]).transpose(
+            1, 0, 2
+        )
 
     def term_shares(self) -> Floats:
         """[term, phrase]: how much of the phrase the term is."""

@@ -48,8 +48,7 @@ class Comparison:
     @functools.cached_property
     def sentence_cover(self) -> Floats:
         """[regular sentence, measure, easy term]: the term's best match in the sentence."""
-        cover: Floats = self.terms.take(self.regular.sentence_terms(), 1).max(1)
-        return cover.transpose(1, 0, 2)
+        return self.regular.sentence_best(self.terms)
 
     @functools.cached_property
     def phrases(self) -> Floats:

@@ -10,7 +10,8 @@ from yasashii.align.words import WORD, Sentence
 
 MAX_EASY_ROWS = 24
 MAX_REGULAR_WORDS = 5000
-_MAX_CELLS = 1_500_000  # easy rows, times the words of the longest sentence on each side
+MAX_REGULAR_ROWS = 256
+_MAX_LOAD = 3600  # easy rows, times the words in the longest sentences of both sides
 _SHORTLIST = 8
 
 
@@ -22,10 +23,11 @@ class Window(NamedTuple):
 
 def windows(regular: Sequence[Sentence], easy: Sequence[Sentence]) -> Iterator[Window]:
     regular_sizes = [len(sentence.words) // WORD.itemsize for sentence in regular]
-    longest = max(regular_sizes) * max([len(sentence.words) for sentence in easy]) // WORD.itemsize
-    size = max(1, min(MAX_EASY_ROWS, _MAX_CELLS // longest))
+    longest = max(regular_sizes) + max([len(sentence.words) for sentence in easy]) // WORD.itemsize
+    size = min(MAX_EASY_ROWS, _MAX_LOAD // longest)
     margin = 0 if len(easy) <= size else size // 6
-    index = _Index(regular, regular_sizes) if sum(regular_sizes) > MAX_REGULAR_WORDS else None
+    is_long = sum(regular_sizes) > MAX_REGULAR_WORDS or len(regular) > MAX_REGULAR_ROWS
+    index = _Index(regular, regular_sizes) if is_long else None
     for start in range(0, len(easy), size - 2 * margin):
         stop = min(len(easy), start + size - 2 * margin)
         rows = range(max(0, start - margin), min(len(easy), stop + margin))

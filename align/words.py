@@ -11,7 +11,7 @@ import numpy as np
 
 from yasashii.align.arrays import F32, Floats, unit_rows
 from yasashii.align.model import Lexicon
-from yasashii.text.bunsetsu import role_of
+from yasashii.text.bunsetsu import Role, role_of
 from yasashii.text.normalize import traced_comparison_form
 from yasashii.text.tokens import analyse, read_word
 
@@ -84,6 +84,7 @@ _NO_WORD = _pack(0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0)  # stands in for an empty s
 _KANJI = re.compile("[㐀-鿿]")
 _QUOTES = {"「": 1, "」": -1}
 _CACHED_WORDS = 1 << 17
+MAX_WORDS = 400  # of a sentence, three times the longest in news
 
 
 class Sentence(NamedTuple):
@@ -108,7 +109,7 @@ class WordTable(dict[str, bytes]):
     def sentences(self, texts: Iterable[str]) -> list[Sentence]:
         encode = self.__getitem__
         return [
-            Sentence(folded, offsets, b"".join(map(encode, analyse(folded))) or _NO_WORD)
+            Sentence(folded, offsets, _bounded(b"".join(map(encode, analyse(folded)))))
             for folded, offsets in map(traced_comparison_form, texts)
         ]
 
@@ -142,11 +143,25 @@ class WordTable(dict[str, bytes]):
         return record
 
 
-def centred(vectors: Floats) -> Floats:
+def centred(vectors: Floats | Ints) -> Floats:
     """Without their common direction, so that unrelated words score near 0 whoever trained them."""
     unit = unit_rows(vectors.astype(F32))
     unit[1:] -= unit[1:].sum(0) / max(1, len(unit) - 1)
     return unit
+
+
+def _bounded(records: bytes) -> bytes:
+    """From one to `MAX_WORDS` words, as the HMM is cubic in them. Past that, runs merge into their rarest."""
+    if len(records) <= MAX_WORDS * WORD.itemsize:
+        return records or _NO_WORD
+    words = np.frombuffer(records, WORD)
+    run = -(-len(words) // MAX_WORDS)
+    starts = np.arange(0, len(words), run)
+    rarity = np.pad(words["rarity"], (0, -len(words) % run))
+    merged = words.take(starts + rarity.reshape(-1, run).argmax(1))
+    merged["length"] = np.add.reduceat(words["length"], starts)
+    merged["role"], merged["quote"] = Role.MODIFIER, 0  # each is a phrase
+    return bytes(merged.data)
 
 
 def _letter_filter(surface: str, kind: Kind) -> tuple[int, int]:

@@ -15,6 +15,10 @@ from .errors import InputError as InputError
 from .errors import YasashiiError as YasashiiError
 from .inputs.options import InputOptions as InputOptions
 from .inputs.pairs import read_pairs as read_pairs
+from .models.comparison import compare_corpora as compare_corpora
+from .models.experiment import run_experiment as run_experiment
+from .models.scoring import score_outputs as score_outputs
+from .models.simplifier import Simplifier as Simplifier
 from .parallel import Workers as Workers
 from .pipeline import run as run
 from .records import Alignment as Alignment

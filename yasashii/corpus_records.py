@@ -21,7 +21,7 @@ CORRECTIONS = "corrections.jsonl"
 DROPPED = "dropped.jsonl"
 MANIFEST = "manifest.json"
 
-DEFAULT_MIN_CONFIDENCE = 0.7
+DEFAULT_MIN_CONFIDENCE = 0.8
 
 
 class Row(msgspec.Struct, gc=False):

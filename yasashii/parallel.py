@@ -1,6 +1,7 @@
 """Where work runs: in this process, on this machine's cores or on a Dask cluster."""
 
 import functools
+import gc
 import itertools
 import os
 import signal
@@ -137,6 +138,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.freeze()  # the parent's garbage is not ours to finalise
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)

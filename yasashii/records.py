@@ -4,6 +4,7 @@ A stored record carries its version as `"format"`; one without it is read as ver
 """
 
 import hashlib
+import json
 from typing import Literal
 
 import msgspec
@@ -40,14 +41,15 @@ class Pair(Record, tag_field="format", tag=1):
 
     def digest(self) -> str:
         """Names the sentences of both sides, which are all that an alignment depends on."""
-        return hashlib.sha256(msgspec.json.encode([self.regular, self.easy])).hexdigest()[:16]
+        text = json.dumps([self.regular, self.easy], ensure_ascii=False, separators=(",", ":"))
+        return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
 
 
-class PhraseLink(Record):
+class PhraseLink(Record, omit_defaults=False):
     regular: Span
     easy: Span
-    score: float
-    kind: Literal["copy", "paraphrase"]
+    score: float = 1.0  # another tool's links may lack these two
+    kind: Literal["copy", "paraphrase"] = "paraphrase"
 
 
 class Group(Record):

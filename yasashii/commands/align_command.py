@@ -1,5 +1,4 @@
 import argparse
-import sys
 
 from yasashii.commands.input_options import add_input_options, input_options
 from yasashii.commands.options import add_aligner_options, add_worker_options
@@ -15,6 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from yasashii.align.stage import align_file
+    from yasashii.files import message_stream, output_name
     from yasashii.parallel import Workers
 
     summary = align_file(
@@ -27,7 +27,9 @@ def run(arguments: argparse.Namespace) -> None:
         options=input_options(arguments),
     )
     print(
-        f"Aligned {summary.pairs:,} pairs ({summary.unrelated:,} unrelated, {summary.rewritten:,} rewritten): "
-        f"{summary.easy_sentences:,} easy sentences, {summary.unlinked:,} with no source -> {arguments.output}",
-        file=sys.stderr if arguments.output == "/dev/stdout" else sys.stdout,
+        f"Aligned {summary.pairs:,} pair{'' if summary.pairs == 1 else 's'} "
+        f"({summary.unrelated:,} unrelated, {summary.rewritten:,} rewritten): "
+        f"{summary.easy_sentences:,} easy sentences, {summary.unlinked:,} with no source "
+        f"-> {output_name(arguments.output)}",
+        file=message_stream(arguments.output),
     )

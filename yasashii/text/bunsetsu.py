@@ -9,7 +9,8 @@ import functools
 import itertools
 import re
 
-from yasashii.text.tokens import Word, tokenize
+from yasashii.text.normalize import traced_comparison_form
+from yasashii.text.tokens import Word, analyse, read_word
 
 
 class Role(enum.IntEnum):
@@ -131,18 +132,28 @@ def _starts_bunsetsu(before: Role, role: Role) -> bool:
     return True
 
 
+@functools.lru_cache(maxsize=1 << 16)
+def _surface_and_role(line: str) -> tuple[str, Role]:
+    word = read_word(line)
+    return word.surface, role_of(word)
+
+
+_BOUNDARIES = [[_starts_bunsetsu(before, role) for role in Role] for before in Role]
+
+
 def bunsetsu(text: str) -> list[tuple[int, int]]:
     """The start and end of each bunsetsu. Together they cover all of `text`."""
-    tokens = tokenize(text)
-    if not tokens:
-        return [(0, len(text))] if text else []
-    marked = tokens[0].word.surface
-    starts = {}
-    for before, token in itertools.pairwise(tokens):
-        if token.start < token.end and _starts_bunsetsu(role_of(before.word), role_of(token.word)):
-            starts[len(marked)] = token.start
+    folded, offsets = traced_comparison_form(text)
+    marked, starts = "", {}
+    position = 0
+    before = Role.OPENING  # after which nothing starts a bunsetsu
+    for surface, role in map(_surface_and_role, analyse(folded)):
+        end = position + len(surface)
+        if _BOUNDARIES[before][role] and offsets[position] < offsets[end]:
+            starts[len(marked)] = offsets[position]
             marked += "|"
-        marked += token.word.surface
+        marked += surface
+        position, before = end, role
     for tail in _TAILS.finditer(marked):
         for position in range(*tail.span()):
             starts.pop(position, None)

@@ -1,0 +1,111 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+from yasashii import Aligner, InputError, YasashiiError, train
+from yasashii.align import training
+from yasashii.align.evaluation import score_alignments
+from yasashii.align.fitting import Recipe, fit_network
+from yasashii.align.label_files import read_labels
+from yasashii.align.model import load_model, save_model
+from yasashii.align.shipped import SHIPPED_MODEL
+from yasashii.cli import main
+from yasashii.files import write_records
+from yasashii.records import Pair
+from yasashii.sample import SAMPLE
+
+LABELS = SAMPLE.with_name("labels.jsonl")
+
+
+def wrong(model, pairs):
+    return score_alignments(
+        read_labels([LABELS]), Aligner(model=model).align_all(pairs)
+    ).sentences.wrong.value
+
+
+@pytest.fixture
+def phrase_labels(tmp_path, sample, aligner):
+    """Stand-ins made from the shipped model's links: enough to drive the code, not to measure it."""
+    items = []
+    for result in aligner.align_all(sample):
+        for row, sources in enumerate(result.links):
+            if phrases := [phrase for phrase in result.phrases if phrase.easy[0] == row]:
+                regular = [(sources.index(phrase.regular[0]), *phrase.regular[1:]) for phrase in phrases]
+                easy = [(0, *phrase.easy[1:]) for phrase in phrases]
+                chunks = sorted({*regular}), sorted({*easy})
+                items.append(
+                    {
+                        "id": f"{result.id}-{row}",
+                        "article": result.id,
+                        "regular_rows": sources,
+                        "easy_rows": [row],
+                    }
+                    | {"regular_chunks": chunks[0], "easy_chunks": chunks[1]}
+                    | {
+                        "sure": [
+                            (chunks[0].index(r), chunks[1].index(e))
+                            for r, e in zip(regular, easy, strict=True)
+                        ]
+                    }
+                )
+    write_records(tmp_path / "phrases.jsonl", items)
+    return tmp_path / "phrases.jsonl"
+
+
+def test_pairs_alone_give_a_working_model_and_the_same_bytes(tmp_path, sample, capsys):
+    assert main(["train", str(SAMPLE), "-o", str(tmp_path / "first.npz")]) == 0
+    assert "kept the shipped scorers" in capsys.readouterr().out
+    train(SAMPLE, tmp_path / "second.npz")
+    assert (tmp_path / "first.npz").read_bytes() == (tmp_path / "second.npz").read_bytes()
+    assert wrong(tmp_path / "first.npz", sample) < 0.25
+
+
+def test_a_few_labels_adapt_the_shipped_scorers(tmp_path, sample, phrase_labels):
+    summary = train(SAMPLE, tmp_path / "model.npz", labels=[LABELS, phrase_labels])
+    assert (summary.labelled_articles, summary.fitted_afresh) == (len(sample), False)
+    model, shipped = load_model(tmp_path / "model.npz"), load_model(SHIPPED_MODEL)
+    for ours, theirs in (
+        (model.sentence.choice, shipped.sentence.choice),
+        (model.phrase.context, shipped.phrase.context),
+    ):
+        assert 0 < np.abs(ours.layers[-1] - theirs.layers[-1]).max() < 0.05
+
+
+def test_many_labels_fit_the_scorers_afresh(tmp_path, sample, phrase_labels, monkeypatch):
+    monkeypatch.setattr(training, "MIN_ARTICLES", 1)
+    monkeypatch.setattr(training, "MIN_PHRASE_ITEMS", 1)
+    assert train(SAMPLE, tmp_path / "model.npz", labels=[LABELS, phrase_labels]).fitted_afresh
+    assert wrong(tmp_path / "model.npz", sample) < 0.6  # linking nothing gets nine in ten wrong
+
+
+def test_a_network_learns_what_no_line_separates():
+    features = np.random.default_rng(0).normal(5, 3, (6000, 2)).astype(np.float32)
+    targets = ((features[:, 0] > 5) ^ (features[:, 1] > 5)).astype(np.float32)
+    network = fit_network(features[:5000], targets[:5000], Recipe((16,), 40, noise=0))
+    assert ((network(features[5000:]) > 0) == targets[5000:]).mean() > 0.95
+
+
+def test_labels_that_fit_nothing_are_refused(tmp_path):
+    (tmp_path / "labels").write_text(json.dumps({"id": "elsewhere", "labels": [{"needs": []}]}))
+    with pytest.raises(InputError, match="no label here fits"):
+        train(SAMPLE, tmp_path / "model.npz", labels=[tmp_path / "labels"])
+
+
+def test_too_little_text_is_refused(tmp_path):
+    write_records(tmp_path / "pairs.jsonl", [Pair("a", ["雨です。"], ["雨です。"])])
+    with pytest.raises(YasashiiError, match="too little text"):
+        train(tmp_path / "pairs.jsonl", tmp_path / "model.npz")
+    assert not (tmp_path / "model.npz").exists()
+
+
+def test_a_model_survives_saving_and_a_newer_format_is_refused(tmp_path, sample, aligner):
+    save_model(load_model(SHIPPED_MODEL), tmp_path / "copy.npz")
+    assert Aligner(model=tmp_path / "copy.npz").align(sample[0]) == aligner.align(sample[0])
+    np.save(version := io.BytesIO(), 2)
+    with zipfile.ZipFile(tmp_path / "newer.npz", "w") as archive:
+        archive.writestr("format.npy", version.getvalue())
+    with pytest.raises(InputError, match="format 2 needs a newer"):
+        load_model(tmp_path / "newer.npz")

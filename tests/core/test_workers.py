@@ -1,0 +1,129 @@
+"""Wherever the work runs, and whatever happens to a worker, the bytes are the same."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import msgspec
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from hypothesis import given
+from hypothesis import strategies as st
+
+import yasashii
+from yasashii import Workers, YasashiiError, align_file
+from yasashii.align import stage
+from yasashii.files import write_records
+from yasashii.sample import SAMPLE
+
+
+@pytest.fixture(scope="module")
+def pairs(tmp_path_factory):
+    path = tmp_path_factory.mktemp("workers") / "pairs.jsonl"
+    sample = list(yasashii.read_pairs(SAMPLE))
+    write_records(path, (msgspec.structs.replace(p, id=f"{p.id}-{n}") for n in range(20) for p in sample))
+    return path
+
+
+@pytest.fixture(scope="module")
+def expected(pairs):
+    align_file(pairs, pairs.with_name("expected"), workers=Workers(1))
+    return pairs.with_name("expected").read_bytes()
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    options = {
+        "n_workers": 2,
+        "threads_per_worker": 1,
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with LocalCluster(**options) as cluster:
+        yield cluster
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_jobs_do_not_change_the_bytes(pairs, expected, tmp_path):
+    align_file(pairs, tmp_path / "out", workers=Workers(3))
+    assert (tmp_path / "out").read_bytes() == expected
+
+
+@given(st.lists(st.booleans(), max_size=80))
+def test_known_and_new_results_keep_their_order(known):
+    results = Workers(1).map_missing(
+        lambda batch: [-n for n in batch], range(len(known)), lambda n: (lambda: n) if known[n] else None
+    )
+    assert list(results) == [(n if found else -n, found) for n, found in enumerate(known)]
+
+
+def test_a_cluster_builds_the_same_corpora(cluster, tmp_path):
+    def files(name, workers):
+        yasashii.run("sample", tmp_path / name, workers=workers)
+        return {
+            path.relative_to(tmp_path / name): path.read_bytes()
+            for path in (tmp_path / name).glob("[!.]*/*.jsonl")
+        }
+
+    local = files("local", Workers(1))
+    assert local
+    assert files("cluster", Workers(scheduler=cluster.scheduler_address)) == local
+
+
+def test_a_cluster_worker_may_be_killed_midway(cluster, pairs, expected, tmp_path, monkeypatch):
+    with Client(cluster, set_as_default=False) as client:
+        victim = next(iter(client.run(os.getpid).values()))
+
+    def killing(lines, _):
+        for number, line in enumerate(lines):
+            if number == 40:
+                os.kill(victim, signal.SIGKILL)
+            yield line
+
+    monkeypatch.setattr(stage, "progress", killing)
+    align_file(pairs, tmp_path / "out", workers=Workers(scheduler=cluster.scheduler_address))
+    assert (tmp_path / "out").read_bytes() == expected
+    wait_until(lambda: not psutil.pid_exists(victim))
+
+
+def test_a_wrong_scheduler_address_is_named(pairs, tmp_path):
+    with pytest.raises(YasashiiError, match="Dask scheduler at nothing://"):
+        align_file(pairs, tmp_path / "out", workers=Workers(scheduler="nothing://127.0.0.1:1"))
+
+
+@pytest.mark.parametrize("fault", ["Ctrl-C", "kill", "kill -9", "dead worker"])
+def test_a_fault_leaves_the_last_result_and_no_process(pairs, expected, tmp_path, fault):
+    output = tmp_path / "out"
+    output.write_text("earlier")
+    command = [sys.executable, "-m", "yasashii", "align", "-", "-o", output, "--jobs", "2"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+    ) as process:
+        # Standard input stays open, so the run cannot end before the fault.
+        process.stdin.write(pairs.read_bytes())
+        process.stdin.flush()
+        wait_until(lambda: len(psutil.Process(process.pid).children()) == 2)
+        workers = psutil.Process(process.pid).children()
+        if fault == "Ctrl-C":
+            os.killpg(process.pid, signal.SIGINT)
+        elif fault == "dead worker":
+            workers[0].kill()
+        else:
+            process.send_signal(signal.SIGKILL if fault == "kill -9" else signal.SIGTERM)
+        errors = process.communicate(timeout=60)[1]
+    assert process.returncode
+    assert b"Traceback" not in errors
+    assert output.read_text() == "earlier"
+    wait_until(lambda: all(not worker.is_running() or worker.status() == "zombie" for worker in workers))
+    align_file(pairs, output)
+    assert output.read_bytes() == expected
+    assert list(tmp_path.iterdir()) == [output]
