@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from yasashii.align.arrays import F32, Floats, unit_rows
+from yasashii.align.arrays import F32, Floats, Ints, unit_rows
 from yasashii.align.model import Lexicon
 from yasashii.text.bunsetsu import Role, role_of
 from yasashii.text.normalize import traced_comparison_form
