@@ -3,9 +3,10 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from yasashii.align.arrays import F32, single_threaded
 from yasashii.align.checks import is_rewritten, is_unrelated, number_conflicts
-from yasashii.align.hmm import lattice_of
 from yasashii.align.model import Model, load_model
 from yasashii.align.overlap import Overlap
 from yasashii.align.paper import MaximumAlignment
@@ -81,11 +82,11 @@ class Aligner:
         sources, targets = TermSide(regular, window.regular_rows), TermSide(easy, window.easy_rows)
         comparison = Comparison(self._table, model.link_rates, sources, targets)
         odds = emission_odds(comparison, model.phrase.emission)
-        places, chances = link_sentences(Overlap(comparison), odds, model.phrase.jumps, model.sentence)
-        if not any(kept := _record_links(result, window, targets, places, chances)):
-            return []
-        return link_phrases(
-            comparison, lattice_of(sources, targets, kept, odds, model.phrase.jumps), model.phrase
+        links = link_sentences(Overlap(comparison), odds, model.phrase.jumps, model.sentence)
+        kept = _record_links(result, window, targets, links.places, links.chances)
+        couples = [couple for own in itertools.compress(links.couples, kept) for couple in own]
+        return (
+            link_phrases(comparison, links.lattice.subset(np.array(couples)), model.phrase) if couples else []
         )
 
     def _decide_as_published(

@@ -5,7 +5,9 @@ or the null state, which remembers the last position. A transition's weight depe
 Weights are odds against the null state, so a sentence's likelihood compares across sources.
 """
 
+import copy
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -45,6 +47,20 @@ class Lattice:
         cells: Floats = padded.take(self._cells)
         return cells
 
+    def subset(self, couples: Ints) -> "Lattice":
+        """Of some couples only, with their share of the forward pass."""
+        part = copy.copy(self)
+        part.targets, part.regular_phrases, part._start = (
+            array.take(couples, 0) for array in (self.targets, self.regular_phrases, self._start)
+        )
+        part.easy_phrases, part._cells, part.emissions, arrivals, ratios = (
+            array.take(couples, 1)
+            for array in (self.easy_phrases, self._cells, self.emissions, *self.forward)
+        )
+        part.forward = arrivals, ratios
+        return part
+
+    @cached_property
     def forward(self) -> tuple[Floats, Floats]:
         """The weight of arriving in each state [step, couple, state], and each step's likelihood ratio."""
         arrivals = np.empty_like(self.emissions)
@@ -61,7 +77,7 @@ class Lattice:
 
     def posteriors(self) -> Floats:
         """[step, couple, state]: the probability of each link, by the forward-backward algorithm."""
-        arrivals, ratios = self.forward()
+        arrivals, ratios = self.forward[0].copy(), self.forward[1]
         backwards = self._transitions.T.copy()
         future = np.ones_like(self._start)
         for emission, arrival, ratio in zip(self.emissions[::-1], arrivals[::-1], ratios[::-1], strict=True):

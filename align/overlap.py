@@ -1,6 +1,7 @@
 """Features of how much of each easy sentence each regular sentence accounts for."""
 
 import enum
+import math
 
 import numpy as np
 
@@ -26,6 +27,17 @@ class Part(enum.IntEnum):
     VERBS = enum.auto()
 
 
+_MAIN_PARTS = np.array([Part.RARE, Part.EVEN, Part.PREDICATE])
+_KINDS_OF_PART = {
+    Part.NUMBERS: (Kind.NUMBER,),
+    Part.NAMES: (Kind.NAME,),
+    Part.VERBS: (Kind.ACTION_NOUN, Kind.VERB, Kind.ADJECTIVE, Kind.MODIFIER),
+}
+_KIND_IN_PART = np.array(
+    [[kind in _KINDS_OF_PART.get(part, tuple(Kind)) for kind in Kind] for part in Part], F32
+)
+
+
 class Overlap:
     def __init__(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -48,16 +60,14 @@ class Overlap:
         self.easy_features = np.concatenate(
             [np.log1p(totals.T), anywhere, _description(easy, self.easy_cues)], 1
         )
-        self.reverse = self._reverse_cover()
+        reverse = self._reverse_cover()
         best = covered[:, :, Measure.ANY]
         self.pair_features = np.concatenate(
             [
                 covered[:, :, :2].reshape(count, len(regular.rows), -1),
-                covered[:, :, 2:, [Part.RARE, Part.EVEN, Part.PREDICATE]].reshape(
-                    count, len(regular.rows), -1
-                ),
+                covered[:, :, 2:, _MAIN_PARTS].reshape(count, len(regular.rows), -1),
                 best - best.max(1, keepdims=True),
-                self.reverse,
+                reverse,
                 _description(regular, regular_cues)[None].repeat(count, 0),
             ],
             2,
@@ -85,17 +95,13 @@ class Overlap:
 
 def _part_weights(comparison: Comparison, cover: Floats) -> Floats:
     easy, lexicon = comparison.easy, comparison.lexicon
-    rows, kinds = easy.mentions["row"], easy.mentions["kind"]
-    weights = np.ones((len(Part), len(rows)), F32)
-    weights[Part.USUALLY_SOURCED] = lexicon.easy_link_rate[rows]
+    weights = _KIND_IN_PART.take(easy.mentions["kind"], 1)
+    weights[Part.USUALLY_SOURCED] = lexicon.easy_link_rate.take(easy.mentions["row"])
     weights[Part.DISTINCTIVE] = 1 / np.maximum((cover * cover).sum(0), 1)
     weights[Part.NEW] = easy.mention_sentence[easy.first_mention][easy.mention_term] == easy.mention_sentence
     weights[Part.PREDICATE] = 0.7 ** (easy.sentence_phrases[1:][easy.mention_sentence] - easy.mention_phrase)
     weights[Part.TOPIC] = 0.5 ** (easy.mention_phrase - easy.sentence_phrases[easy.mention_sentence])
-    weights[Part.NUMBERS] = kinds == Kind.NUMBER
-    weights[Part.NAMES] = kinds == Kind.NAME
     weights[Part.QUOTED] = easy.quoted[easy.mention_word]
-    weights[Part.VERBS] = (kinds >= Kind.VERB) | (kinds == Kind.ACTION_NOUN)
     weights *= easy.mentions["rarity"]
     weights[Part.EVEN] = 1
     return weights
@@ -119,7 +125,7 @@ def _description(side: TermSide, cues: Floats) -> Floats:
             rows == side.article_length - 1,
             np.minimum(rows, 8),
             (rows + 0.5) / side.article_length,
-            np.full(len(rows), np.log(min(side.article_length, 24))),
+            [math.log(min(side.article_length, 24))] * len(rows),
         ],
         F32,
     ).T

@@ -17,8 +17,11 @@ class PairTable:
     def write(self, regular: Ints, columns: Ints, out: Floats) -> None:
         """Fill `out` [measure, regular term, easy term]. `columns` gives each word's easy term, or -1."""
         found = columns.take(self.words.take(regular, 0))
-        term, slot = (found >= 0).nonzero()
-        out[:, term, found[term, slot]] = self.strengths[regular[term], slot].T * F32(1 / 255)
+        entries = (found.ravel() >= 0).nonzero()[0]
+        places = entries // found.shape[1] * out.shape[2] + found.take(entries)
+        strengths = self.strengths.take(regular, 0).reshape(-1, len(out)).take(entries, 0) * F32(1 / 255)
+        for plane, values in zip(out, strengths.T, strict=True):
+            plane.ravel()[places] = values
 
 
 def strongest_pairs(size: int, regular: Ints, easy: Ints, strengths: Floats) -> PairTable:

@@ -11,8 +11,8 @@ from yasashii.align.side import Side
 from yasashii.records import PhraseLink
 
 # The log-odds of a phrase link rise with the two phrases' similarity, and are even at this one.
-EVEN_SIMILARITY = 0.55
-STEEPNESS = 9
+EVEN_SIMILARITY = 0.65
+STEEPNESS = 12
 
 
 class MaximumAlignment:
@@ -34,7 +34,7 @@ class MaximumAlignment:
         """One source at most for each easy phrase, on the HMM's likeliest path, scored by its emission."""
         regular, easy = self._regular, self._easy
         best = self._cosines.take(self._regular_types[regular.slot_words], 0).max(0).T
-        found = np.einsum("spr,sp->rp", best.take(self._easy_types[easy.slot_words], 0), easy.slot_shares)
+        found = easy.found(best, self._easy_types[easy.slot_words]).T
         lattice = lattice_of(regular, easy, links, np.exp(STEEPNESS * (found - EVEN_SIMILARITY)), jumps)
         path = lattice.viterbi()
         step, couple = (path >= 0).nonzero()

@@ -16,10 +16,13 @@ from yasashii.align.similarity import Comparison, Likeness
 from yasashii.align.words import CUES, Kind
 from yasashii.records import PhraseLink
 
-MIN_SCORE = 0.45
-_MIN_PROMISE = 0.008  # unlikely cells with no strong neighbour are not worth scoring
-_MAX_CELLS = 20_000  # a news article has a few hundred; text that repeats itself would have them all
+MIN_SCORE = 0.5
+_MIN_PROMISE = 0.025  # unlikely cells with no strong neighbour are not worth scoring
+_MAX_CELLS = 20_000  # a news article has about 150; text that repeats itself would have them all
 _BORDER = 2
+_STEP_MOVES, _STATE_MOVES = np.mgrid[-_BORDER : _BORDER + 1, -_BORDER : _BORDER + 1].reshape(2, -1, 1)
+_ADJACENT = (np.maximum(abs(_STEP_MOVES), abs(_STATE_MOVES)) <= 1).nonzero()[0]
+_SELF_AND_NEIGHBOURS = np.array([[0], [-1], [1]])
 
 # A phrase is described in full, and its neighbours by a sketch. These give each one's fixed part.
 _SKETCH_KINDS = [(Kind.VERB, Kind.ADJECTIVE), (Kind.NAME, Kind.NUMBER)]
@@ -31,8 +34,9 @@ _KINDS, _CUES = np.eye(len(Kind), dtype=F32), np.eye(len(CUES), dtype=F32)
 
 def emission_odds(comparison: Comparison, scorer: Network) -> Floats:
     """[regular phrase, easy phrase]: the odds of a link, judged by the two phrases alone."""
-    odds: Floats = np.exp(scorer(comparison.phrases.transpose(1, 2, 0)))
-    return odds
+    weights, likeness = scorer.layers[0][:, 0], comparison.phrases  # it is linear
+    odds: Floats = np.exp(weights[:-1].dot(likeness.reshape(len(likeness), -1)) + weights[-1])
+    return odds.reshape(likeness.shape[1:])
 
 
 def link_phrases(comparison: Comparison, lattice: Lattice, scorers: PhraseScorers) -> list[PhraseLink]:
@@ -49,7 +53,7 @@ def link_phrases(comparison: Comparison, lattice: Lattice, scorers: PhraseScorer
 class Cells:
     """The couples of phrases that might be linked, on a grid [step, couple, state] with a border of zeros."""
 
-    def __init__(self, comparison: Comparison, lattice: Lattice) -> None:
+    def __init__(self, comparison: Comparison, lattice: Lattice, floor: float = _MIN_PROMISE) -> None:
         self._comparison = comparison
         posteriors = lattice.posteriors()
         chances = lattice.emissions / (1 + lattice.emissions)
@@ -63,70 +67,59 @@ class Cells:
         beside = strong[1:-3] + strong[3:-1]
         near = beside[:, :, 2:-2] + strong[2:-2, :, 1:-3] + strong[2:-2, :, 3:-1]
         promise = (posteriors + 0.01 * near + 0.05 * chances) * (chances > 0)
-        floor = _MIN_PROMISE
         if promise.size > _MAX_CELLS:
             floor = max(floor, np.partition(promise, -_MAX_CELLS, None)[-_MAX_CELLS])
         step, couple, state = (promise > floor).nonzero()
         self.regular, self.easy = lattice.regular_phrases[couple, state], lattice.easy_phrases[step, couple]
-        self._step_stride = couples * grids.shape[3]
-        self._places = (step + _BORDER) * self._step_stride + couple * grids.shape[3] + state + _BORDER
-        self._lines = (step + _BORDER) * couples + couple, couple * grids.shape[3] + state + _BORDER
-        self._couples = couples
+        step, state = step + _BORDER, state + _BORDER + couple * grids.shape[3]
+        stride = couples * grids.shape[3]
+        self._places = step * stride + state
+        self._around = self._places + (_STEP_MOVES * stride + _STATE_MOVES)  # [move, cell]
+        self._easy_lines = (step + _SELF_AND_NEIGHBOURS) * couples + couple
+        self._regular_lines = state + _SELF_AND_NEIGHBOURS
         self._siblings = (lattice.targets[:, None] == lattice.targets).astype(F32)
 
     def features(self) -> Floats:
+        """[cell, feature]"""
         comparison, lexicon = self._comparison, self._comparison.lexicon
-        posteriors, chances, tails = self._grids
-        regular = _describe(comparison.regular, lexicon.regular_link_rate)
-        easy = _describe(comparison.easy, lexicon.easy_link_rate)
-        close = self._window(1)
-        own = self._places
+        grids = self._grids.reshape(len(self._grids), -1)
+        likeness = comparison.phrases.reshape(len(Likeness), -1)
         return np.concatenate(
             [
-                comparison.phrases[:, self.regular, self.easy].T,
-                comparison.closely(self.regular, self.easy).T,
-                np.log(self._grids[:2].reshape(2, -1).take(own, 1).T + 1e-3),
-                posteriors.take(self._window(2)),
-                chances.take(close),
-                tails.take(close),
-                *self._totals(posteriors),
-                *self._totals(chances),
-                regular.take(self.regular, 0),
-                easy.take(self.easy, 0),
-            ],
-            1,
-        )
+                likeness.take(self.regular * comparison.easy.phrase_count + self.easy, 1),
+                comparison.closely(self.regular, self.easy),
+                np.log(grids[:2].take(self._places, 1) + 1e-3),
+                grids[0].take(self._around),
+                grids[1:]
+                .take(self._around[_ADJACENT].ravel(), 1)
+                .reshape(2 * len(_ADJACENT), len(self.easy)),
+                *self._totals(self._grids[:2]),
+                _describe(comparison.regular, self.regular, lexicon.regular_link_rate).T,
+                _describe(comparison.easy, self.easy, lexicon.easy_link_rate).T,
+            ]
+        ).T
 
     def context_features(self, scorer: Network) -> Floats:
         hidden = scorer.hidden(self.features())
         logits = scorer.output(hidden)
-        verdicts = np.zeros_like(self._grids[0])
+        verdicts = np.zeros(self._grids[:1].shape, F32)
         verdicts.put(self._places, sigmoid(logits))
         return np.concatenate(
-            [hidden, logits[:, None], verdicts.take(self._window(2)), *self._totals(verdicts)], 1
-        )
+            [hidden.T, logits[None], verdicts.take(self._around), *self._totals(verdicts)]
+        ).T
 
-    def _window(self, reach: int) -> Ints:
-        moves = np.arange(-reach, reach + 1)
-        places: Ints = self._places[:, None] + (moves[:, None] * self._step_stride + moves).ravel()
-        return places
-
-    def _totals(self, grid: Floats) -> list[Floats]:
-        """How much is linked to each cell's two phrases and their neighbours, and the cell's share."""
-        easy_line, regular_line = self._lines
-        by_easy, by_regular = grid @ np.ones(grid.shape[2], F32) @ self._siblings, grid.sum(0)
-        easy = by_easy.take(easy_line[:, None] + np.array([0, -self._couples, self._couples]))
-        regular = by_regular.take(regular_line[:, None] + np.array([0, -1, 1]))
-        own = grid.take(self._places)[:, None]
-        return [
-            np.minimum(easy, 3),
-            np.minimum(regular, 3),
-            own / (easy[:, :1] + TINY),
-            own / (regular[:, :1] + TINY),
-        ]
+    def _totals(self, grids: Floats) -> list[Floats]:
+        """How much each grid links to a cell's two phrases and their neighbours, and the cell's share."""
+        count, _, couples, states = grids.shape
+        by_easy = grids.reshape(-1, states).dot(np.ones(states, F32)).reshape(-1, couples).dot(self._siblings)
+        easy = by_easy.reshape(count, -1).take(self._easy_lines, 1)
+        regular = np.add.reduce(grids, 1).reshape(count, -1).take(self._regular_lines, 1)
+        own = grids.reshape(count, -1).take(self._places, 1)
+        sums = np.minimum(np.concatenate([easy, regular], 1), 3).reshape(6 * count, len(self.easy))
+        return [sums, own / (easy[:, 0] + TINY), own / (regular[:, 0] + TINY)]
 
 
-def _describe(side: TermSide, link_rate: Floats) -> Floats:
+def _describe(side: TermSide, phrases: Ints, link_rate: Floats) -> Floats:
     """[phrase, feature]: its head word, its ending, its place in the sentence and its neighbours."""
     heads = side.mentions.take(side.slot_mentions[0])
     sketch = np.zeros((side.phrase_count + 2, 3 + len(_SKETCH_KINDS) + len(_SKETCH_TAILS)), F32)
@@ -136,14 +129,15 @@ def _describe(side: TermSide, link_rate: Floats) -> Floats:
     sketch[side.sentence_phrases, 2] = 1  # it ends a sentence
     own[:, 3 : 3 + len(_SKETCH_KINDS)] = _KIND_SKETCH.take(heads["kind"], 0)
     own[:, 3 + len(_SKETCH_KINDS) :] = _TAIL_SKETCH.take(side.tails, 0)
+    heads = heads.take(phrases)
     return np.concatenate(
         [
-            own[:, :3],
-            sketch[:-2],
-            sketch[2:],
-            side.slot_shares[:1].T,
+            sketch.take(phrases[:, None] + _SELF_AND_NEIGHBOURS.T + 1, 0).reshape(
+                len(phrases), 3 * own.shape[1]
+            ),
+            side.slot_shares[0, phrases, None],
             _KINDS.take(heads["kind"], 0),
-            _CUES.take(heads["cue"], 0) + _CUES.take(side.tails, 0),
+            _CUES.take(heads["cue"], 0) + _CUES.take(side.tails[phrases], 0),
         ],
         1,
     )

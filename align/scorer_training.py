@@ -29,9 +29,10 @@ from yasashii.records import SentenceLabel
 # A possible link is never an error and never required, so it teaches little either way.
 _POSSIBLE_TARGET, _POSSIBLE_WEIGHT = 0.8, 0.5
 _MINOR_TARGET = 0.25
+_TRAINING_FLOOR = 0.008  # cells too unlikely to be worth scoring still teach something
 
 _EMISSION = Recipe(widths=(), epochs=4, decay=0, noise=0)
-_CELL = Recipe(widths=(96, 32), epochs=16, noise=0.15)
+_CELL = Recipe(widths=(96, 32), epochs=24, decay=0.4, noise=0.3)
 _CELL_CONTEXT = Recipe(widths=(48,), epochs=5)
 _OVERLAP = Recipe(widths=(64, 24), epochs=6)
 _CONTEXT = Recipe(widths=(64, 16), epochs=6)
@@ -113,7 +114,8 @@ def adapt_sentence_scorers(
 def _cells(comparison: Comparison, emission: Network, jumps: Floats) -> Cells:
     regular, easy = comparison.regular, comparison.easy
     links = [range(len(regular.rows))] * len(easy.rows)
-    return Cells(comparison, lattice_of(regular, easy, links, emission_odds(comparison, emission), jumps))
+    lattice = lattice_of(regular, easy, links, emission_odds(comparison, emission), jumps)
+    return Cells(comparison, lattice, _TRAINING_FLOOR)
 
 
 def _cell_targets(grids: Sequence[Cells], examples: Sequence[LabelledPhrases]) -> Floats:

@@ -21,39 +21,51 @@ from yasashii.align.similarity import Measure
 CANDIDATES = 4
 # As ranks among the candidates.
 SETS = [(), (0,), (1,), (2,), (3,), *itertools.combinations(range(CANDIDATES), 2), (0, 1, 2)]
-_MEMBERS = np.array([[rank in ranks for rank in range(CANDIDATES)] for ranks in SETS], F32)
 _NONE = CANDIDATES
+_MEMBERS = np.array([(*ranks, *[_NONE] * 3)[:3] for ranks in SETS]).T  # [member, set]
 # Each set's first two members, and the best candidate that it leaves out.
 _ROLES = np.array([[*(*ranks, _NONE, _NONE)[:2], min({*range(CANDIDATES)} - {*ranks})] for ranks in SETS])
 _WITHOUT = np.array([[SETS.index(ranks[1:]), SETS.index(ranks[:-1])] for ranks in SETS])
 _SET_SHAPE = np.array([[len(ranks) == size for size in range(4)] for ranks in SETS], F32)
-_LAST_RANK = np.array([max(ranks, default=-1) for ranks in SETS])
 
 
 class Options(NamedTuple):
     candidates: Ints  # [easy, rank]: regular sentences of the window, best first
     features: Floats  # [easy, set, feature]
-    exists: Ints  # the sets that an article this short has
+    exists: list[int]  # the sets that an article this short has
+    lattice: Lattice  # of each easy sentence with each of its candidates
+
+    def ranks(self, choice: int) -> tuple[int, ...]:
+        return SETS[self.exists[choice]]
 
     def sentences(self, easy: int, choice: int) -> list[int]:
-        return sorted([int(self.candidates[easy, rank]) for rank in SETS[self.exists[choice]]])
+        return sorted([int(self.candidates[easy, rank]) for rank in self.ranks(choice)])
 
 
-def link_sentences(
-    overlap: Overlap, odds: Floats, jumps: Floats, scorers: SentenceScorers
-) -> tuple[list[list[int]], list[float]]:
-    """Each easy sentence's sources, as places in the window, and the probability that they are right."""
+class SentenceLinks(NamedTuple):
+    places: list[list[int]]  # each easy sentence's sources, among the window's regular sentences
+    chances: list[float]  # that they are right
+    lattice: Lattice
+    couples: list[list[int]]  # the same links, as couples of the lattice
+
+
+def link_sentences(overlap: Overlap, odds: Floats, jumps: Floats, scorers: SentenceScorers) -> SentenceLinks:
     context = context_features(overlap, scorers.overlap)
     options = set_options(overlap, context, scorers.context, odds, jumps)
     logits = scorers.choice(options.features)
-    links = [options.sentences(easy, choice) for easy, choice in enumerate(logits.argmax(1).tolist())]
-    return links, sigmoid(logits.max(1)).tolist()
+    choices = list(enumerate(logits.argmax(1).tolist()))
+    return SentenceLinks(
+        [options.sentences(easy, choice) for easy, choice in choices],
+        sigmoid(logits.max(1)).tolist(),
+        options.lattice,
+        [[easy * CANDIDATES + rank for rank in options.ranks(choice)] for easy, choice in choices],
+    )
 
 
 def context_features(overlap: Overlap, scorer: Network) -> Floats:
     """[easy, regular, feature] for the second pass."""
     hidden = scorer.hidden(overlap.features())
-    return np.concatenate([hidden, _surroundings(overlap, scorer.output(hidden))], 2)
+    return np.concatenate([hidden, _surroundings(scorer.output(hidden))], 2)
 
 
 def set_options(overlap: Overlap, context: Floats, scorer: Network, odds: Floats, jumps: Floats) -> Options:
@@ -65,18 +77,17 @@ def set_options(overlap: Overlap, context: Floats, scorer: Network, odds: Floats
     candidates = np.argsort(-logits, 1, kind="stable")[:, np.minimum(np.arange(CANDIDATES), width - 1)]
     each = np.arange(count)[:, None]
 
-    # How much likelier each easy phrase is with the candidate than with no source: [easy, rank, step].
+    # How much likelier each easy phrase is with the candidate than with no source: [rank, easy, step].
     lattice = Lattice(regular, easy, candidates.ravel(), each.repeat(CANDIDATES), odds, jumps)
-    gains = np.log(lattice.forward()[1]).reshape(-1, count, CANDIDATES).transpose(1, 2, 0)
+    gains = np.log(lattice.forward[1]).reshape(-1, count, CANDIDATES).T
     to_end = easy.phrase_counts[:, None] - np.arange(gains.shape[2])
     step_weights = np.array([to_end > 0, (to_end > 0) * 0.7 ** np.abs(to_end)], F32).transpose(1, 2, 0)
     step_weights /= step_weights.sum(1, keepdims=True)
-    set_gains = (gains.transpose(1, 0, 2) * _MEMBERS.T[:, :, None, None].transpose(1, 0, 2, 3)).max(1)
-    set_gains = set_gains.transpose(1, 0, 2)  # [easy, set, step]
+    set_gains = _best_of_sets(gains).transpose(1, 0, 2)  # [easy, set, step]
 
     mentions = np.arange(len(easy.mention_word))
     cover = overlap.cover[candidates[easy.mention_sentence].T, Measure.ANY, mentions]  # [rank, mention]
-    set_cover = (_MEMBERS[:, :, None] * cover).max(1)  # [set, mention]
+    set_cover = _best_of_sets(cover)  # [set, mention]
     covered = (overlap.in_sentence[:, None] * set_cover).reshape(-1, len(mentions)) @ overlap.shares.T
     explained = np.concatenate(
         [
@@ -87,18 +98,18 @@ def set_options(overlap: Overlap, context: Floats, scorer: Network, odds: Floats
         2,
     )
     # What the set loses without its first or its last member, and what the others could add.
-    losses = explained[:, :, None] - explained[:, _WITHOUT]
+    losses = explained[:, :, None] - explained.take(_WITHOUT, 1)
     missed = explained.max(1, keepdims=True) - explained
 
-    about = np.concatenate([hidden, _surroundings(overlap, logits)], 2)[each, candidates]
-    about[:, width:] = 0
-    about = np.concatenate([about, np.zeros_like(about[:, :1])], 1)
+    known = np.concatenate([hidden, _surroundings(logits)], 2)
+    about = np.zeros((count, CANDIDATES + 1, known.shape[2]), F32)
+    about[:, :width] = known[each, candidates[:, :width]]
     rows = np.array(regular.rows)[candidates[:, np.minimum(_ROLES[:, :2], CANDIDATES - 1)]]
     gaps = (rows[:, :, 1] - rows[:, :, 0]) * (_ROLES[:, 1] != _NONE)
     alone = np.concatenate([overlap.easy_features, overlap.easy_cues], 1)
     features = np.concatenate(
         [
-            about[:, _ROLES].reshape(count, len(SETS), -1),
+            about.take(_ROLES, 1).reshape(count, len(SETS), -1),
             explained,
             losses.reshape(count, len(SETS), -1),
             missed,
@@ -109,18 +120,26 @@ def set_options(overlap: Overlap, context: Floats, scorer: Network, odds: Floats
         2,
         dtype=F32,
     )
-    exists = (width > _LAST_RANK).nonzero()[0]
-    return Options(candidates, features if width == CANDIDATES else features[:, exists], exists)
+    exists = [number for number, ranks in enumerate(SETS) if max(ranks, default=-1) < width]
+    return Options(candidates, features if width == CANDIDATES else features[:, exists], exists, lattice)
 
 
-def _surroundings(overlap: Overlap, logits: Floats) -> Floats:
+def _best_of_sets(values: Floats) -> Floats:
+    """[set, ...]: the largest of `values` [rank, ...] among each set's members, and 0 for the empty set."""
+    padded = np.zeros((CANDIDATES + 1, *values.shape[1:]), F32)
+    padded[:-1] = values
+    best: Floats = padded.take(_MEMBERS, 0).max(0)
+    return best
+
+
+def _surroundings(logits: Floats) -> Floats:
     """[easy, regular, feature]: a link's rivals, and how it fits the order of the other links."""
     count, width = logits.shape
     chances = sigmoid(logits)
     shares = chances / np.maximum(chances.sum(1, keepdims=True), 1)
     padded = np.zeros((count + 4, width + 4), F32)
     padded[2:-2, 2:-2] = shares
-    nearby = np.lib.stride_tricks.as_strided(padded, (5, 5, count, width), padded.strides * 2)
+    nearby = np.ndarray((5, 5, count, width), F32, padded, 0, padded.strides * 2)
     earlier = padded[:, 2:-2].cumsum(1)  # the share of each easy sentence from this source or before
     later = earlier[:, -1:] - earlier + padded[:, 2:-2]
     used = shares.sum(0)
@@ -130,9 +149,10 @@ def _surroundings(overlap: Overlap, logits: Floats) -> Floats:
     in_order = steps if count > 1 else 0.8
     features = np.empty((25 + 12, count, width), F32)
     features[:25].reshape(nearby.shape)[:] = nearby
-    features[25] = logits.clip(-8, 8)
-    features[26] = (logits - logits.max(1, keepdims=True)).clip(-8)
-    features[27] = (logits - logits.max(0)).clip(-8)
+    features[25] = np.minimum(logits, 8)
+    features[26] = logits - logits.max(1, keepdims=True)
+    features[27] = logits - logits.max(0)
+    np.maximum(features[25:28], -8, out=features[25:28])
     features[28] = chances.sum(1, keepdims=True) - chances
     features[29] = np.minimum(before, 2)
     features[30] = np.minimum(used - before - shares, 2)

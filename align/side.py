@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from yasashii.align.arrays import F32, Bools, Floats, Ints, distinct, run_maxima
+from yasashii.align.arrays import Bools, Floats, Ints, distinct, run_maxima
 from yasashii.align.words import WORD, Sentence
 from yasashii.records import Span
 from yasashii.text.bunsetsu import Role, starts_phrase
@@ -54,6 +54,11 @@ class Side:
         weights = (words["rarity"][self.slot_words] + 0.1) * (slots == self.slot_mentions)
         self.slot_shares: Floats = weights / np.add.reduce(weights)
 
+    def found(self, matches: Floats, rows: Ints) -> Floats:
+        """[phrase, column]: the mean of `matches` over each phrase's slots, whose `rows` these are."""
+        means: Floats = np.einsum("spc,sp->pc", matches.take(rows, 0), self.slot_shares)
+        return means
+
     def spans(self, phrases: Ints) -> list[Span]:
         """Where these phrases stand in the article as it was given."""
         ends = np.zeros(len(self.words) + 1, np.intp)
@@ -96,13 +101,6 @@ class TermSide(Side):
         return run_maxima(matches, self.mention_term, self.phrase_mentions[self.sentence_phrases]).transpose(
             1, 0, 2
         )
-
-    def term_shares(self) -> Floats:
-        """[term, phrase]: how much of the phrase the term is."""
-        shares = np.zeros(len(self.terms) * self.phrase_count, F32)
-        places = self.slot_terms * self.phrase_count + np.arange(self.phrase_count)
-        np.add.at(shares, places.ravel(), self.slot_shares.ravel())
-        return shares.reshape(-1, self.phrase_count)
 
     @cached_property
     def quoted(self) -> Bools:

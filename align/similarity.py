@@ -56,10 +56,9 @@ class Comparison:
         regular, easy = self.regular, self.easy
         likeness = np.empty((len(Likeness), regular.phrase_count, easy.phrase_count), F32)
         easy_found, regular_found, both_found, same_spelling, same_tail = likeness
-        self.terms[0].take(regular.slot_terms, 0).max(0).dot(easy.term_shares(), easy_found)
-        np.dot(
-            regular.term_shares().T, self.reverse_terms[0].take(easy.slot_terms, 0).max(0).T, regular_found
-        )
+        easy_found[:] = easy.found(self.terms[0].take(regular.slot_terms, 0).max(0).T, easy.slot_terms).T
+        best = self.reverse_terms[0].take(easy.slot_terms, 0).max(0).T
+        regular_found[:] = regular.found(best, regular.slot_terms)
         np.multiply(easy_found, regular_found, out=both_found)
         same_spelling[:] = regular.spellings[:, None] == easy.spellings
         same_tail[:] = regular.tails[:, None] == easy.tails

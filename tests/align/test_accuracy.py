@@ -30,26 +30,26 @@ def scores(aligner, labels_file, pairs_file):
 def test_the_sample(aligner):
     labels = SAMPLE.with_name("labels.jsonl")
     default, paper = (scores(a, labels, SAMPLE).sentences.wrong.value for a in (aligner, Aligner("paper")))
-    assert default <= 0.11
+    assert default <= 0.08
     assert default < paper * 0.6
 
 
 def test_news_sentences(aligner, shared_data):
     files = shared_data / "nhk/sentence-labels.jsonl", shared_data / "nhk/pairs.jsonl"
     result = scores(aligner, *files).sentences
-    assert result.wrong.value <= 0.123
+    assert result.wrong.value <= 0.12
     assert result.calibration_error.value <= 0.03
     assert scores(Aligner("paper"), *files).sentences.wrong.value <= 0.29
 
 
 def test_news_phrases(aligner, shared_data):
     labels = shared_data / "nhk/phrase-labels.jsonl"
-    assert scores(aligner, labels, labels).phrases.error_rate.value <= 0.146
+    assert scores(aligner, labels, labels).phrases.error_rate.value <= 0.143
 
 
 def test_another_domain(aligner, shared_data):
     labels = shared_data / "matcha/articles.jsonl"
-    assert scores(aligner, labels, labels).sentences.wrong.value <= 0.066
+    assert scores(aligner, labels, labels).sentences.wrong.value <= 0.064
 
 
 def test_the_default_corpus_is_clean(shared_data, tmp_path):

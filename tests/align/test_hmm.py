@@ -36,7 +36,7 @@ def test_decoders_agree_with_brute_force(regular_sizes, easy_sizes, seed):
     odds = np.exp(random.normal(0, 2, (sum(regular_sizes), sum(easy_sizes)))).astype(np.float32)
     jumps = random.uniform(0.1, 3, 2 * MAX_JUMP + 1).astype(np.float32)
     lattice = lattice_of(regular, easy, [range(len(regular_sizes))] * len(easy_sizes), odds, jumps)
-    ratios, posteriors, best = lattice.forward()[1], lattice.posteriors(), lattice.viterbi()
+    ratios, posteriors, best = lattice.forward[1], lattice.posteriors(), lattice.viterbi()
 
     couples = itertools.product(*(itertools.pairwise(s.sentence_phrases) for s in (easy, regular)))
     for couple, (steps, states) in enumerate(couples):

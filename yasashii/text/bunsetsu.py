@@ -88,7 +88,6 @@ _TAILS = re.compile(
 )
 
 
-@functools.lru_cache(maxsize=1 << 16)
 def role_of(word: Word) -> Role:
     if word.surface in ".,":
         return Role.POINT
@@ -100,7 +99,12 @@ def role_of(word: Word) -> Role:
         return Role.LIGHT_VERB
     if word.pos.startswith("動詞-一般") and word.form == "連用形-一般":
         return Role.STEM
-    return next(role for prefix, role in _BY_POS.items() if word.pos.startswith(prefix))
+    return _role_of_pos(word.pos)
+
+
+@functools.cache
+def _role_of_pos(pos: str) -> Role:
+    return next(role for prefix, role in _BY_POS.items() if pos.startswith(prefix))
 
 
 def starts_phrase(before: Role, role: Role) -> bool:
