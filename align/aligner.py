@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +25,13 @@ from yasashii.groups import connected_groups
 from yasashii.limits import excess
 from yasashii.records import Alignment, Method, Pair, PhraseLink
 
-_BATCH = 32
+_BATCH_CHARACTERS = 80_000
+
+
+class _Job(NamedTuple):
+    regular: list[Sentence]
+    easy: list[Sentence]
+    result: Alignment
 
 
 class Aligner:
@@ -44,36 +51,35 @@ class Aligner:
         return next(self.align_all([pair]))
 
     def align_all(self, pairs: Iterable[Pair]) -> Iterator[Alignment]:
-        """Faster than one by one: tokenizing several pairs in a row keeps the dictionary in cache."""
-        stream = iter(pairs)
-        while batch := [(pair, *self._read(pair)) for pair in itertools.islice(stream, _BATCH)]:
+        """The same results as one by one, sooner."""
+        for batch in _batches(pairs):
             with single_threaded():
-                results = list(itertools.starmap(self._align, batch))
+                results = self._align_batch(batch)
             yield from results
 
-    def _read(self, pair: Pair) -> tuple[list[Sentence], list[Sentence]]:
-        for name, side in (("regular", pair.regular), ("easy", pair.easy)):
-            if isinstance(side, str):
-                raise InputError(
-                    f"pair {pair.id}", f"the {name} side is text: pass it through split_sentences"
-                )
-            if cause := excess(side) if side else "is empty":
-                raise InputError(f"pair {pair.id}", f"the {name} side {cause}")
-        return self._table.sentences(pair.regular), self._table.sentences(pair.easy)
-
-    def _align(self, pair: Pair, regular: list[Sentence], easy: list[Sentence]) -> Alignment:
-        result = Alignment(pair.id, [], method=self.method, digest=pair.digest())
+    def _align_batch(self, pairs: list[Pair]) -> list[Alignment]:
+        """Each step runs over all the pairs before the next, which keeps its code and tables in cache."""
+        read = iter(self._table.sentences(text for pair in pairs for text in (*pair.regular, *pair.easy)))
+        jobs = [
+            _Job(
+                list(itertools.islice(read, len(pair.regular))),
+                list(itertools.islice(read, len(pair.easy))),
+                Alignment(pair.id, [], method=self.method, digest=pair.digest()),
+            )
+            for pair in pairs
+        ]
         decide = self._decide_as_published if self.method == "paper" else self._decide
-        for window in windows(regular, easy):
-            result.phrases += decide(regular, easy, window, result)
-        result.groups = connected_groups(pair, result.links, result.phrases)
-        if is_unrelated(regular, easy, result.links):
-            result.flags = ["unrelated"]
-        if self.method != "paper":
+        for regular, easy, result in jobs:
+            for window in windows(regular, easy):
+                result.phrases += decide(regular, easy, window, result)
+        for pair, (regular, easy, result) in zip(pairs, jobs, strict=True):
+            result.groups = connected_groups(pair, result.links, result.phrases)
+            result.flags = ["unrelated"] if is_unrelated(regular, easy, result.links) else []
+        for regular, easy, result in jobs if self.method != "paper" else ():
             result.number_conflicts, unfounded = number_conflicts(regular, easy, result.links)
             if not result.flags and is_rewritten(result.links, unfounded):
                 result.flags = ["rewritten"]
-        return result
+        return [job.result for job in jobs]
 
     def _decide(
         self, regular: list[Sentence], easy: list[Sentence], window: Window, result: Alignment
@@ -98,6 +104,23 @@ class Aligner:
         places, chances = similarity.argmax(1)[:, None].tolist(), similarity.max(1).clip(0, 1).tolist()
         kept = _record_links(result, window, targets, places, chances)
         return alignment.phrases(kept, self._model.phrase.jumps) if any(kept) else []
+
+
+def _batches(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    batch, size = [], 0
+    for pair in pairs:
+        for name, side in (("regular", pair.regular), ("easy", pair.easy)):
+            if isinstance(side, str):
+                raise InputError(f"pair {pair.id}", f"the {name} side is text; use split_sentences on it")
+            if cause := excess(side) if side else "is empty":
+                raise InputError(f"pair {pair.id}", f"the {name} side {cause}")
+            size += len(side) + sum(map(len, side))
+        batch.append(pair)
+        if size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _record_links(

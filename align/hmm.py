@@ -50,9 +50,8 @@ class Lattice:
     def subset(self, couples: Ints) -> "Lattice":
         """Of some couples only, with their share of the forward pass."""
         part = copy.copy(self)
-        part.targets, part.regular_phrases, part._start = (
-            array.take(couples, 0) for array in (self.targets, self.regular_phrases, self._start)
-        )
+        part.targets, part._start = self.targets[couples], self._start[couples]
+        part.regular_phrases = self.regular_phrases[couples]
         part.easy_phrases, part._cells, part.emissions, arrivals, ratios = (
             array.take(couples, 1)
             for array in (self.easy_phrases, self._cells, self.emissions, *self.forward)

@@ -107,10 +107,12 @@ class WordTable(dict[str, bytes]):
         self._kinds: dict[str, Kind] = {}
 
     def sentences(self, texts: Iterable[str]) -> list[Sentence]:
+        traced = list(map(traced_comparison_form, texts))
+        analysed = [analyse(folded) for folded, _ in traced]
         encode = self.__getitem__
         return [
-            Sentence(folded, offsets, _bounded(b"".join(map(encode, analyse(folded)))))
-            for folded, offsets in map(traced_comparison_form, texts)
+            Sentence(folded, offsets, _bounded(b"".join(map(encode, lines))))
+            for (folded, offsets), lines in zip(traced, analysed, strict=True)
         ]
 
     def __missing__(self, line: str) -> bytes:

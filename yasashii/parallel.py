@@ -40,7 +40,7 @@ class Workers:
         return self._map_batches(functools.partial(map, function), items, batch_size)
 
     def _map_batches(
-        self, function: Callable[[list[T]], Iterable[R]], items: Iterable[T], batch_size: int = 32
+        self, function: Callable[[list[T]], Iterable[R]], items: Iterable[T], batch_size: int
     ) -> Iterator[R]:
         stream = iter(items)
         batches = iter(lambda: list(itertools.islice(stream, batch_size)), [])
@@ -83,7 +83,7 @@ class Workers:
                         prepared = True
                     yield item
 
-        for result in self._map_batches(function, missing()):
+        for result in self._map_batches(function, missing(), 64):
             while (fetch := order.popleft()) is not None:
                 yield fetch(), True
             yield result, False
