@@ -95,5 +95,5 @@ def _is_attested(source: str, target: str, count: int, score: float) -> bool:
     if _GENERAL_WORDS.fullmatch(target) and not akin:
         return count >= _COMMON
     if count == 1:
-        return score >= _SURE_SCORE and (akin or source.endswith("する"))
+        return score >= _SURE_SCORE and akin and source.endswith("する")
     return count > 3 or akin or score >= _SURE_SCORE

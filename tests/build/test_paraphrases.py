@@ -48,9 +48,10 @@ def test_what_is_no_paraphrase_out_of_its_sentence_is_left_out(difficult, easy):
 
 def test_rare_paraphrases_need_more_evidence():
     tally = ParaphraseTally()
-    tally.add([("海面", "海", 1), ("餌", "魚", 1), ("購入する", "買う", 0.99), ("到着する", "着く", 0.9)])
+    tally.add([("海面", "海", 1), ("餌", "魚", 1), ("故障する", "壊れる", 1), ("到着する", "着く", 0.9)])
+    tally.add([("収集する", "集める", 0.99), ("土日", "土曜", 1)])
     tally.add([("店舗", "店", 0.9)] * 8)
-    assert [(row.source, row.count) for row in tally.rows()] == [("店舗", 8), ("購入する", 1)]
+    assert [(row.source, row.count) for row in tally.rows()] == [("店舗", 8), ("収集する", 1)]
 
 
 def test_paraphrases_are_counted_within_each_split(tmp_path):
