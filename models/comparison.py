@@ -27,8 +27,8 @@ def compare_corpora(
     common = {article: segment for article, segment in ours.items() if theirs.get(article) == segment}
     if not common:
         raise InputError(other, f"shares no test article with {folder}; build both from one source and seed")
-    snow = list(snow)
-    first, second = (run_experiment(each, snow=snow, length=length) for each in (folder, other))
+    first = run_experiment(folder, snow=snow, length=length)
+    second = run_experiment(other, length=length)  # the systems compared do not use SNOW
     differences = [
         difference
         for system in _SYSTEMS

@@ -1,6 +1,7 @@
 """Beam search for the best way to cover a sentence, from left to right, with translation options."""
 
 import heapq
+import itertools
 import operator
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -49,7 +50,10 @@ _Arc = tuple[float, _Node, Option, float, float]  # the score so far, whence, ho
 def decode(
     lattice: Lattice, words: LanguageModel, tags: LanguageModel, weights: Sequence[float], beam: int
 ) -> Iterator[Derivation]:
-    """The best derivation that survives the beam, then its neighbours in order, each with a new output."""
+    """The best derivation that survives the beam, then the best through each option, in order.
+
+    Each has a new output.
+    """
     word_weight, tag_weight, *option_weights = weights
     stacks: list[dict[tuple[int, int, str], _Node]] = [{} for _ in range(len(lattice.options) + 1)]
     stacks[0][lattice.first] = _Node(0.0)
@@ -75,7 +79,7 @@ def decode(
                 reached.arcs.append(arc)
 
     seen = set()
-    for score, arcs in _paths([arc for node in stacks[-1].values() for arc in node.arcs]):
+    for score, arcs in _paths([list(stack.values()) for stack in stacks]):
         path = [arc[2] for arc in arcs]
         if (output := tuple([word for option in path for word in option.target])) not in seen:
             seen.add(output)
@@ -85,18 +89,27 @@ def decode(
             yield Derivation(path, list(map(sum, zip(*values, strict=True))), score)
 
 
-def _paths(endings: list[_Arc]) -> Iterator[tuple[float, list[_Arc]]]:
-    """Each path that joins the best one by some arc, and has the best history up to that arc."""
-    if not endings:
+def _paths(stacks: list[list[_Node]]) -> Iterator[tuple[float, list[_Arc]]]:
+    """For each option the best path through it, by a pass from the end."""
+    if len(stacks) < 2 or not stacks[-1]:
         return
-    best = _history(max(endings, key=operator.itemgetter(0)))
-    total = best[-1][0]
-    yield total, best
-    detours = [(arc[0], arc, len(best)) for arc in endings]
-    for position, (_, node, _, _, _) in enumerate(best):
-        detours += [(total - node.score + arc[0], arc, position) for arc in node.arcs]
-    for score, arc, position in sorted(detours, key=lambda detour: -detour[0]):
-        yield score, _history(arc) + best[position:]
+    best = _history(max([node.best for node in stacks[-1] if node.best], key=operator.itemgetter(0)))
+    yield best[-1][0], best
+    # From each node, the most that is still to be earned, and the arcs that earn it.
+    onward: dict[_Node, tuple[float, list[_Arc]]] = dict.fromkeys(stacks[-1], (0.0, []))
+    through: dict[int, tuple[float, _Arc, list[_Arc]]] = {}
+    for node in itertools.chain.from_iterable(reversed(stacks)):
+        if node not in onward:
+            continue
+        rest, later = onward[node]
+        for arc in node.arcs:
+            score, origin, option = arc[0] + rest, arc[1], id(arc[2])
+            if origin not in onward or score - origin.score > onward[origin][0]:
+                onward[origin] = score - origin.score, [arc, *later]
+            if option not in through or score > through[option][0]:
+                through[option] = score, arc, later
+    for score, arc, later in sorted(through.values(), key=lambda path: -path[0]):
+        yield score, _history(arc) + later
 
 
 def _history(last: _Arc) -> list[_Arc]:

@@ -1,5 +1,6 @@
 """Section 4 of Sugai et al. (2020): train both models on a corpus, and score them on its test split."""
 
+import functools
 import hashlib
 import itertools
 from collections import defaultdict
@@ -25,8 +26,7 @@ from yasashii.files import StrPath, atomic_write, file_digest, write_json, write
 from yasashii.inputs.snow import read_snow
 from yasashii.models.baselines import BASELINES, oracle
 from yasashii.models.defaults import DEFAULT_LENGTH, EXPERIMENT, MAX_SENTENCES, check_length
-from yasashii.models.examples import news_examples, snow_examples
-from yasashii.models.gram_counts import count_grams
+from yasashii.models.examples import news_examples
 from yasashii.models.metrics import Scorer, Segment, medians
 from yasashii.models.results import (
     EXAMPLES,
@@ -37,17 +37,13 @@ from yasashii.models.results import (
     earlier_results,
     output_file,
 )
-from yasashii.models.revision import Offer, train_reviser
-from yasashii.models.summarizer import Summarizer, train_summarizer
-from yasashii.models.summary_features import ArticleFeatures
+from yasashii.models.revision import Wording
+from yasashii.models.summarizer import Summarizer
 from yasashii.models.trained import MODEL, SNOW_MODEL, TrainedModels
-from yasashii.models.translator import Translator, train_translator
-from yasashii.models.tuning import TuningArticle, tune
-from yasashii.parallel import progress
+from yasashii.models.training import ARTICLES_IN_BATCH, Trainer
+from yasashii.parallel import Workers, progress
 from yasashii.version import __version__
 
-_MOST_TUNING_ARTICLES = 150
-_TUNING_EXTRACT = 1.4  # times the length, since translation shortens
 _FEW_ARTICLES = 30
 _EXAMPLE_ARTICLES = 5
 
@@ -74,26 +70,15 @@ def run_experiment(folder: StrPath, *, snow: Iterable[StrPath] = (), length: int
     news = list(progress(news_examples(corpus), "reading"))
     notes += _size_notes(len(news), len(validation), len(test))
 
-    summarizer = train_summarizer(train, length)
-    outputs = _extracts(summarizer, test, length)
-    held_out = validation[:_MOST_TUNING_ARTICLES]
-    tuning = [_tuning_article(summarizer, row, length) for row in held_out]
-    counts = count_grams(("".join(row.sentences), row.reference) for row in train)
-    variants = [("", MODEL, []), *([(SNOW_SUFFIX, SNOW_MODEL, snow_pairs)] if snow_pairs else [])]
-    trained = {}
-    for suffix, name, pairs in variants:
-        translator = train_translator(
-            news, list(snow_examples(pairs)), [(row.sentences, row.reference) for row in train]
-        )
-        if tuning:
-            translator.weights = tune(translator, tuning)
-        offers = (
-            (_offer(summarizer, translator, row), row.reference) for row in progress(held_out, "reviser")
-        )
-        trained[name] = TrainedModels(summarizer, translator, train_reviser(counts, offers))
-        outputs |= {
-            system + suffix: texts for system, texts in _rewrites(trained[name], test, length).items()
-        }
+    trainer = Trainer(train, validation, news, length)
+    trained = {MODEL: trainer.on_news()}
+    if trained[MODEL].reviser is None:
+        notes.append("The train split is too small to teach a reviser, so nothing is revised.")
+    outputs = _extracts(trained[MODEL].summarizer, test, length) | _rewrites(trained[MODEL], test, length)
+    if snow_pairs:
+        trained[SNOW_MODEL] = trainer.with_snow(trained[MODEL], snow_pairs)
+        rewrites = _rewrites(trained[SNOW_MODEL], test, length)
+        outputs |= {system + SNOW_SUFFIX: texts for system, texts in rewrites.items()}
 
     scorer, segments = Scorer(), list(map(segment_of, test))
     rows = []
@@ -160,7 +145,7 @@ def _size_notes(sentence_pairs: int, validation: int, test: int) -> Iterator[str
     if not sentence_pairs:
         yield "The simplification corpus has no training pairs, so the sentence model learned no paraphrases."
     if not validation:
-        yield "The validation split is empty, so the sentence model is untuned and nothing is revised."
+        yield "The validation split is empty, so the sentence model is untuned."
     if not test:
         yield "The test split is empty, so the models were trained but nothing was scored."
     elif test < _FEW_ARTICLES:
@@ -169,11 +154,6 @@ def _size_notes(sentence_pairs: int, validation: int, test: int) -> Iterator[str
 
 def _join(sentences: Sequence[str], rows: Iterable[int]) -> str:
     return "".join([sentences[row] for row in rows])
-
-
-def _tuning_article(summarizer: Summarizer, row: ExtractionRow, length: int) -> TuningArticle:
-    rows = summarizer.extract(row.sentences, round(_TUNING_EXTRACT * length))
-    return TuningArticle(row.sentences, rows, row.reference)
 
 
 def _extracts(summarizer: Summarizer, test: Sequence[ExtractionRow], length: int) -> dict[str, list[str]]:
@@ -189,27 +169,29 @@ def _extracts(summarizer: Summarizer, test: Sequence[ExtractionRow], length: int
     }
 
 
-def _offer(summarizer: Summarizer, translator: Translator, row: ExtractionRow) -> Offer:
-    salience, easy = translator.salience.of_article(row.sentences), translator.translate(row.sentences)
-    return Offer(
-        row.sentences, salience, range(len(easy)), easy, *summarizer.scores(ArticleFeatures(row.sentences))
-    )
-
-
 def _rewrites(models: TrainedModels, test: Sequence[ExtractionRow], length: int) -> dict[str, list[str]]:
     outputs: defaultdict[str, list[str]] = defaultdict(list)
-    for row in progress(test, "translating"):
-        offer = _offer(models.summarizer, models.translator, row)
-        unrevised = models.summarizer.extract(row.sentences, length, list(map(len, offer.texts)))
-        choices = {
-            "simplify": offer.rows,
-            "extract-simplify": models.summarizer.extract(row.sentences, length),
-            "simplify-extract": models.reviser.revise(offer, unrevised, length),
-            "unrevised": unrevised,
-        }
-        for system, rows in choices.items():
-            outputs[system].append(_join(offer.texts, rows))
+    found = Workers().map(functools.partial(_rewrite, models, length), test, ARTICLES_IN_BATCH)
+    for texts in progress(found, "translating", len(test)):
+        for system, text in texts.items():
+            outputs[system].append(text)
     return outputs
+
+
+def _rewrite(models: TrainedModels, length: int, article: ExtractionRow) -> dict[str, str]:
+    sentences = article.sentences
+    easy = models.translator.translate(sentences)
+    unrevised = models.summarizer.extract(sentences, length, list(map(len, easy)))
+    offer = models.offer(sentences, length, also=unrevised)
+    revised = models.revise(
+        offer, [Wording(row, offer.sources[row].translate()) for row in unrevised], length
+    )
+    return {
+        "simplify": "".join(easy),
+        "extract-simplify": _join(easy, models.summarizer.extract(sentences, length)),
+        "simplify-extract": "".join([wording.text for wording in revised]),
+        "unrevised": _join(easy, unrevised),
+    }
 
 
 def _write(

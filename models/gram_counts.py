@@ -1,4 +1,4 @@
-"""In how many training articles each n-gram stood: on the regular side, on both, and on the easy side."""
+"""N-grams as hashes, and counts of them packed in arrays, since a million strings would be slow to load."""
 
 import zlib
 from collections.abc import Iterable, Sequence
@@ -8,49 +8,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yasashii.models.content import Floats, words_of
-from yasashii.models.sari import ORDERS, ngrams
+from yasashii.models.sari import ORDERS
 
 Gram = tuple[str, ...]
-_KEY, _COUNT = np.dtype("<u4"), np.dtype("<u2")
+Hashes = NDArray[np.uint32]
+HASH = np.dtype("<u4")
 
 
 class GramCounts(msgspec.Struct, gc=False):
-    """Packed arrays of hashes, since a million strings would be slow to load."""
-
     keys: bytes  # sorted
     counts: bytes  # three for each key
 
-    def of(self, grams: Sequence[Gram]) -> Floats:
-        keys, wanted = np.frombuffer(self.keys, _KEY), _hashes(grams)
-        counts = np.zeros((len(grams), 3))
+    def of(self, wanted: Hashes) -> Floats:
+        keys = np.frombuffer(self.keys, HASH)
+        counts = np.zeros((len(wanted), 3))
         if keys.size:
             places = np.searchsorted(keys, wanted).clip(max=keys.size - 1)
             known = keys[places] == wanted
-            counts[known] = np.frombuffer(self.counts, _COUNT).reshape(-1, 3)[places[known]]
+            counts[known] = np.frombuffer(self.counts, HASH).reshape(-1, 3)[places[known]]
         return counts
 
 
+def grams_in(words: Sequence[str]) -> list[Gram]:
+    """Every n-gram that SARI counts, by order and then by place."""
+    return [
+        gram for order in ORDERS for gram in zip(*(words[start:] for start in range(order)), strict=False)
+    ]
+
+
 def grams_of(text: str) -> list[Gram]:
-    """The n-gram types that SARI counts."""
-    words = [word.surface for word in words_of(text)]
-    return [gram for order in ORDERS for gram in ngrams(words, order)]
+    """The n-gram types of a text."""
+    return list(dict.fromkeys(grams_in([word.surface for word in words_of(text)])))
 
 
-def count_grams(articles: Iterable[tuple[str, str]]) -> GramCounts:
-    """From the regular and the easy text of each article."""
-    found = []
-    for pair in articles:
-        regular, easy = (_hashes(grams_of(text)) for text in pair)
-        found.append((regular, np.intersect1d(regular, easy), easy))
-    sides = [np.unique(np.concatenate(side), return_counts=True) for side in zip(*found, strict=True)]
-    (regular, uses), _, (easy, _) = sides
-    keys = np.union1d(regular[uses > 1], easy)  # most n-grams occur once, and say nothing
-    counts = np.zeros((len(keys), 3), _COUNT)
-    for column, (side, uses) in enumerate(sides):
-        _, here, there = np.intersect1d(keys, side, assume_unique=True, return_indices=True)
-        counts[here, column] = uses[there].clip(max=np.iinfo(_COUNT).max)
-    return GramCounts(keys.astype(_KEY).tobytes(), counts.tobytes())
+def hashes_of(grams: Iterable[Gram]) -> Hashes:
+    return np.array([zlib.crc32(" ".join(gram).encode()) for gram in grams], HASH)
 
 
-def _hashes(grams: Sequence[Gram]) -> NDArray[np.uint32]:
-    return np.array([zlib.crc32(" ".join(gram).encode()) for gram in grams], np.uint32)
+def count_grams(texts: Iterable[tuple[Hashes, Hashes, Hashes]]) -> GramCounts:
+    """How often each hash stands in each of the three places. One that stands only once says nothing."""
+    sides = [np.concatenate(side) for side in zip(*texts, strict=True)]
+    keys, places, uses = np.unique(np.concatenate(sides), return_inverse=True, return_counts=True)
+    by_side = np.split(places, np.cumsum(list(map(len, sides)))[:-1])
+    counts = np.column_stack([np.bincount(side, minlength=len(keys)) for side in by_side])
+    return GramCounts(keys[uses > 1].tobytes(), counts[uses > 1].astype(HASH).tobytes())

@@ -4,6 +4,8 @@ A phrase table learns that a clause which modified a noun became a sentence, bec
 the noun. A decoder that keeps the order cannot, so a rewriting must leave its phrase's role as it was.
 """
 
+import functools
+import itertools
 from collections.abc import Sequence
 
 from yasashii.models.units import (
@@ -49,6 +51,19 @@ def fits(keys: Sequence[str], start: int, end: int, target: Sequence[str]) -> bo
     return was == becomes
 
 
+def keeps_compounds(keys: Sequence[str], start: int, end: int, target: Sequence[str]) -> bool:
+    """Whether `target` neither parts nor joins nouns. A compound can be a name that was not sealed."""
+    before, after = (
+        [
+            pair
+            for pair in itertools.pairwise([*keys[:start][-1:], *phrase, *keys[end : end + 1]])
+            if _compounds(*pair)
+        ]
+        for phrase in (keys[start:end], target)
+    )
+    return before == after
+
+
 def _is_past(keys: Sequence[str]) -> bool:
     """Whether the last sentence that ends in `keys` ends in the past tense."""
     return next(
@@ -60,6 +75,7 @@ def _is_nominal(key: str) -> bool:
     return is_sealed(key) or tag_of(key).startswith(_NOMINAL) or ":名詞:" in tag_of(key)
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def _compounds(first: str, second: str) -> bool:
     """Whether two words belong to one compound noun, whose parts do not translate one by one."""
     return all(

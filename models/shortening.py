@@ -73,9 +73,14 @@ def chunks_of(sentence: str, units: Sequence[Unit]) -> list[Chunk]:
     return [_chunk(units, range(*edge)) for edge in itertools.pairwise(sorted(edges))]
 
 
-def cuts(sentence: str, units: Sequence[Unit], weights: dict[str, float]) -> Iterator[Cut]:
-    chunks = chunks_of(sentence, units)
+def drop_odds(units: Sequence[Unit], chunks: Sequence[Chunk], weights: dict[str, float]) -> list[float]:
+    """For each unit, the log odds that the rewriters drop its bunsetsu."""
     odds = [sum([weights.get(name, 0.0) for name in names]) for names in _features(units, chunks)]
+    return [each for each, chunk in zip(odds, chunks, strict=True) for _ in chunk.span]
+
+
+def cuts(units: Sequence[Unit], chunks: Sequence[Chunk], unit_odds: Sequence[float]) -> Iterator[Cut]:
+    odds = [unit_odds[chunk.span.start] for chunk in chunks]
     for first, last in _removable(units, chunks):
         yield Cut(chunks[first].span.start, chunks[last].span.stop, sum(odds[first : last + 1]))
     for start, end in _asides(units):
@@ -138,11 +143,20 @@ def _removable(units: Sequence[Unit], chunks: Sequence[Chunk]) -> Iterator[tuple
                 if before and before.kind is Kind.CLAUSE and not depth:
                     yield first, last
             elif not depth and last - first < _MOST_CHUNKS:
-                keeps_subject = not topic or chunk.ending.startswith("=。")
+                later_topic = chunk.kind is Kind.CLAUSE and _has_topic(chunks[last + 1 :])
+                keeps_subject = not topic or later_topic or chunk.ending.startswith("=。")
                 # A subject that stays would lose its predicate, and be read with the next one.
                 strands = before and before.kind is Kind.TOPIC and _takes_predicate(chunks[first : last + 1])
                 if keeps_subject and not strands and _closes(units, chunks[first : last + 2]):
                     yield first, last
+
+
+def _has_topic(chunks: Sequence[Chunk]) -> bool:
+    """Whether the first clause of `chunks` names its own topic."""
+    clause = itertools.takewhile(
+        lambda chunk: chunk.kind is not Kind.CLAUSE and chunk.ending != OPENING, chunks
+    )
+    return any(chunk.kind is Kind.TOPIC for chunk in clause)
 
 
 def _takes_predicate(chunks: Sequence[Chunk]) -> bool:

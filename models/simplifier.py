@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,7 +12,8 @@ from yasashii.inputs.streams import open_bytes, source_name, text_lines
 from yasashii.limits import MAX_SIDE_CHARACTERS, excess
 from yasashii.models.content import Floats
 from yasashii.models.defaults import DEFAULT_LENGTH, MAX_SENTENCES, check_length
-from yasashii.models.revision import Offer
+from yasashii.models.offer import Offer, shortlist
+from yasashii.models.revision import Wording
 from yasashii.models.summarizer import least_length
 from yasashii.models.summary_features import ArticleFeatures
 from yasashii.models.summary_search import best_summary
@@ -23,8 +23,6 @@ from yasashii.records import Span
 from yasashii.text.normalize import comparison_form, corpus_form, traced_comparison_form
 from yasashii.text.sentences import split_sentences
 
-# Translation is the slow step, so only the best sentences get it: this many times the length, plus a margin.
-_SHORTLIST, _SHORTLIST_MARGIN = 2, 400
 _BREVITIES = (-100.0, 0.5, 1.5, 5.0)  # other wordings, from no cuts at all to every possible one
 _OTHER_WORDING_COST = 0.2
 _HINT_REWARD = 100.0
@@ -43,13 +41,6 @@ class Simplified(msgspec.Struct, tag_field="format", tag=1):
     phrases: list[TracedPhrase]  # their texts make up the output
     sentences: list[str]  # the article's
     notes: list[str]  # each wish that the article did not allow
-
-
-class _Wording(NamedTuple):
-    row: int
-    phrases: list[Phrase]
-    text: str
-    cost: float
 
 
 class Simplifier:
@@ -79,11 +70,12 @@ class Simplifier:
             chosen = draft.choose()
         if not chosen:
             raise YasashiiError(draft.why_empty())
+        chosen = draft.revise(chosen)
         phrases = [
             TracedPhrase(
                 each.text, sentences[row][each.start : each.end], (row, each.start, each.end), each.kind
             )
-            for row, parts, _, _ in chosen
+            for row, parts in chosen
             for each in parts
         ]
         return Simplified(
@@ -113,13 +105,12 @@ class _Draft:
     def __init__(
         self, models: TrainedModels, sentences: list[str], length: int, include: list[str], avoid: list[str]
     ) -> None:
-        self._translator, self._sentences = models.translator, sentences
-        self._reviser = models.reviser
+        self._models, self._sentences = models, sentences
         self._length, self._include, self._avoid = length, include, avoid
         self._importance, self._cohesion = models.summarizer.scores(ArticleFeatures(sentences))
         self._salience = models.translator.salience.of_article(sentences)
         self._sources: dict[int, Source] = {}
-        self._wordings: dict[tuple[int, str], _Wording] = {}
+        self._wordings: dict[tuple[int, str], tuple[Wording, float]] = {}  # each with its cost
         self._ranked = sorted(range(len(sentences)), key=lambda row: -self._importance[row])
         clean = [row for row in self._ranked if not _held(sentences[row], avoid)]
         for word in include:
@@ -127,22 +118,23 @@ class _Draft:
             holders = [row for row in dict.fromkeys(clean + self._ranked) if _held(sentences[row], [word])]
             for row in holders[:_HINT_SENTENCES]:
                 self._offer(row)
-        for row in self._shortlist(clean):
+        for row in shortlist(sentences, clean, length):
             self._offer(row)
 
     def widen(self) -> None:
         """Add the shortest and the set-aside sentences, then longer and shorter wordings of all."""
         shortest = sorted(self._ranked, key=lambda row: len(self._sentences[row]))[:5]
-        for row in [*shortest, *self._shortlist(self._ranked)]:
+        for row in [*shortest, *shortlist(self._sentences, self._ranked, self._length)]:
             self._offer(row)
         for row, source in self._sources.items():
             for phrases in [*map(source.translate, _BREVITIES), source.unchanged()]:
                 self._add(row, phrases, _OTHER_WORDING_COST)
 
-    def choose(self) -> list[_Wording]:
-        wordings = sorted(self._wordings.values(), key=lambda wording: wording.row)
+    def choose(self) -> list[Wording]:
+        costed = sorted(self._wordings.values(), key=lambda each: each[0].row)
+        wordings = [wording for wording, _ in costed]
         rows = np.array([wording.row for wording in wordings], dtype=int)
-        importance = self._importance[rows] - [wording.cost for wording in wordings]
+        importance = self._importance[rows] - [cost for _, cost in costed]
         cohesion = self._cohesion[np.ix_(np.append(0, rows + 1), rows)]
         cohesion[1:][rows[:, None] == rows] = -np.inf  # one wording of a sentence at most
         texts = [wording.text for wording in wordings]
@@ -169,12 +161,20 @@ class _Draft:
                 found = search(trial)
                 if word in met(found) and len(met(found)) >= len(met(chosen)):
                     chosen, rewards = found, trial
-        offer = Offer(self._sentences, self._salience, rows.tolist(), texts, importance, cohesion)
-        promised = met(chosen)
-        revised = self._reviser.revise(offer, chosen, self._length, lambda items: met(items) >= promised)
-        return [wordings[item] for item in revised]
+        return [wordings[item] for item in chosen]
 
-    def shortfalls(self, chosen: list[_Wording]) -> list[str]:
+    def revise(self, chosen: list[Wording]) -> list[Wording]:
+        """Every hint that `chosen` meets stays met."""
+        promised = {word for wording in chosen for word in _held(wording.text, self._include)}
+
+        def allowed(summary: list[Wording]) -> bool:
+            held = {word for each in summary for word in _held(each.text, [*promised, *self._avoid])}
+            return held == promised
+
+        offer = Offer(self._sentences, self._sources, self._importance, self._cohesion)
+        return self._models.revise(offer, chosen, self._length, allowed)
+
+    def shortfalls(self, chosen: list[Wording]) -> list[str]:
         size = sum([len(wording.text) for wording in chosen])
         notes = []
         if size < least_length(self._length):
@@ -188,12 +188,8 @@ class _Draft:
     def why_empty(self) -> str:
         if not self._wordings:
             return "every sentence of the article holds a word to avoid"
-        shortest = min(len(wording.text) for wording in self._wordings.values())
+        shortest = min(len(text) for _, text in self._wordings)
         return f"no sentence fits in {self._length} characters; the shortest takes {shortest}"
-
-    def _shortlist(self, rows: list[int]) -> list[int]:
-        used = np.cumsum([len(self._sentences[row]) for row in rows])
-        return rows[: np.searchsorted(used, _SHORTLIST * self._length + _SHORTLIST_MARGIN) + 1]
 
     def _offer(self, row: int) -> None:
         if row not in self._sources:
@@ -201,13 +197,13 @@ class _Draft:
             folded, offsets = traced_comparison_form(sentence)
             found = [match for word in self._include for match in re.finditer(re.escape(word), folded)]
             kept = [range(offsets[match.start()], offsets[match.end()]) for match in found]
-            self._sources[row] = Source(self._translator, sentence, self._salience, kept, self._avoid)
+            self._sources[row] = Source(self._models.translator, sentence, self._salience, kept, self._avoid)
             self._add(row, self._sources[row].translate(), 0.0)
 
     def _add(self, row: int, phrases: list[Phrase], cost: float) -> None:
         text = text_of(phrases)
         if not _held(text, self._avoid):
-            self._wordings.setdefault((row, text), _Wording(row, phrases, text, cost))
+            self._wordings.setdefault((row, text), (Wording(row, phrases), cost))
 
 
 def _sentences(article: str | Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The trained models, and the file that holds them."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import msgspec
@@ -7,18 +8,38 @@ import msgspec
 from yasashii.errors import InputError
 from yasashii.files import StrPath, atomic_write
 from yasashii.models.defaults import EXPERIMENT
-from yasashii.models.revision import Reviser
+from yasashii.models.offer import Offer, shortlist
+from yasashii.models.precedents import Precedents
+from yasashii.models.revision import Allowed, Reviser, Wording
 from yasashii.models.summarizer import Summarizer
-from yasashii.models.translator import Translator
+from yasashii.models.summary_features import ArticleFeatures
+from yasashii.models.translator import Source, Translator
 
 MODEL = "model.msgpack"
 SNOW_MODEL = "model-snow.msgpack"
 
 
-class TrainedModels(msgspec.Struct, tag_field="format", tag=1):
+class TrainedModels(msgspec.Struct, tag_field="format", tag=2):
     summarizer: Summarizer
     translator: Translator
-    reviser: Reviser
+    precedents: Precedents
+    reviser: Reviser | None  # a tiny corpus has no articles to spare for one
+
+    def offer(self, sentences: Sequence[str], budget: int, also: Iterable[int] = ()) -> Offer:
+        """The most important sentences, and the rows in `also`, ready to be worded."""
+        importance, cohesion = self.summarizer.scores(ArticleFeatures(sentences))
+        rows = {*shortlist(sentences, (-importance).argsort(kind="stable").tolist(), budget), *also}
+        salience = self.translator.salience.of_article(sentences)
+        sources = {row: Source(self.translator, sentences[row], salience) for row in rows}
+        return Offer(sentences, sources, importance, cohesion)
+
+    def revise(
+        self, offer: Offer, chosen: list[Wording], budget: int, allowed: Allowed = bool
+    ) -> list[Wording]:
+        """Ascent from `chosen`, through summaries that fit the budget and are `allowed`."""
+        if self.reviser is None:
+            return chosen
+        return self.reviser.revise(self.precedents, offer, chosen, budget, allowed)
 
     def save(self, path: StrPath) -> None:
         with atomic_write(path) as stream:
@@ -36,9 +57,7 @@ def load_models(source: StrPath) -> TrainedModels:
         return msgspec.msgpack.decode(path.read_bytes(), type=TrainedModels)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         if "`$.format`" in str(error):
-            raise InputError(
-                path, "a newer yasashii wrote these models; upgrade, or train them again"
-            ) from None
+            raise InputError(path, "a newer or older yasashii wrote these models; train them again") from None
         raise InputError(
             path, f"not a model from `yasashii experiment`, or a damaged one ({error})"
         ) from None

@@ -10,15 +10,23 @@ import msgspec
 
 from yasashii.models.decoder import Derivation, Lattice, Option, decode
 from yasashii.models.examples import Example
-from yasashii.models.grammar import fits
+from yasashii.models.grammar import fits, keeps_compounds
 from yasashii.models.language_model import LanguageModel, train_language_model
-from yasashii.models.phrase_table import MAX_SOURCE_UNITS, PhraseTable, contexts_of, train_phrase_table
+from yasashii.models.phrase_table import (
+    MAX_PATTERN_UNITS,
+    MAX_SOURCE_UNITS,
+    Entry,
+    PhraseTable,
+    Rewriting,
+    contexts_of,
+    slot_of,
+    train_phrase_table,
+)
 from yasashii.models.salience import Salience, train_salience
-from yasashii.models.shortening import cuts, train_shortening
+from yasashii.models.shortening import chunks_of, cuts, drop_odds, train_shortening
 from yasashii.models.units import (
     FULL_STOP,
     SEALED,
-    Unit,
     is_content,
     is_sealed,
     keys_of,
@@ -32,7 +40,7 @@ BEAM = 8
 _ORDER = 4
 _LEAST_JUNCTIONS = 3  # two tags may meet at a phrase's edge if the easy text joins them this often
 _START = "^"  # like a full stop, but that no output may end on it
-_LEAST_IN_CONTEXT = math.log(0.03)
+_LEAST_IN_CONTEXT = math.log(0.004)
 
 
 class OptionFeatures(NamedTuple):
@@ -55,6 +63,7 @@ class OptionFeatures(NamedTuple):
     cut_salience: float = 0.0
     cut_content: float = 0.0
     cut_endings: float = 0.0
+    patterns: float = 0.0
 
 
 FEATURES = ("word_model", "tag_model", *OptionFeatures._fields)
@@ -149,7 +158,10 @@ class Source:
         self._model, self._sentence = model, sentence
         self.units = units_of(sentence)
         self._keys = keys_of(self.units)
-        self._salience = [salience.get(unit.lemma, 0.0) for unit in self.units]
+        self._slots = list(map(slot_of, self._keys))
+        self.salience = [salience.get(unit.lemma, 0.0) for unit in self.units]
+        self._chunks = chunks_of(sentence, self.units)
+        self.drop_odds = drop_odds(self.units, self._chunks, model.shortening)
         self._tags = [tag_of(key) for key in (FULL_STOP, *self._keys)]
         self._follows: dict[tuple[str, str], frozenset[str]] = {}
         frozen = {
@@ -172,8 +184,9 @@ class Source:
         )
         self.lattice = Lattice(options, first, self._tags[-1])
 
-    def derivations(self, weights: dict[str, float]) -> Iterator[Derivation]:
-        return decode(self.lattice, self._model.words, self._model.tags, [weights[f] for f in FEATURES], BEAM)
+    def derivations(self, weights: dict[str, float] | None = None, beam: int = BEAM) -> Iterator[Derivation]:
+        values = [(weights or self._model.weights)[name] for name in FEATURES]
+        return decode(self.lattice, self._model.words, self._model.tags, values, beam)
 
     def translate(self, brevity: float = 0.0) -> list[Phrase]:
         """`brevity` is a reward for each word cut, or below zero a cost."""
@@ -192,7 +205,7 @@ class Source:
             start, end = units[0].start, units[-1].end
             if not option.target:
                 continue
-            text = "".join(self._write(option.target, spellings, units))
+            text = "".join(self._write(option, spellings))
             if text != self._sentence[start:end]:
                 phrases.append(Phrase(text, start, end, "paraphrase"))
             elif phrases and phrases[-1].kind == "copy" and phrases[-1].end == start:
@@ -202,67 +215,89 @@ class Source:
                 phrases.append(Phrase(text, start, end, "copy"))
         return phrases
 
-    def _write(self, target: Iterable[str], spellings: Iterator[str], units: Sequence[Unit]) -> Iterator[str]:
+    def origins(self, option: Option) -> list[int | None]:
+        """For each word of an option, the unit of the source that it copies, if any."""
+        places: dict[str, list[int]] = {}
+        for position in reversed(range(option.start, option.end)):
+            places.setdefault(self._keys[position], []).append(position)
+        return [places[key].pop() if places.get(key) else None for key in option.target]
+
+    def _write(self, option: Option, spellings: Iterator[str]) -> Iterator[str]:
         """A word that the source has too is taken from it, which is how numbers and names get their text."""
-        originals: dict[str, list[str]] = {}
-        for unit in reversed(units):
-            originals.setdefault(unit.key, []).append(self._sentence[unit.start : unit.end])
-        for key, word in zip(target, spellings, strict=False):
-            original = originals[key].pop() if originals.get(key) else word
+        for key, origin, word in zip(option.target, self.origins(option), spellings, strict=False):
+            unit = None if origin is None else self.units[origin]
+            original = self._sentence[unit.start : unit.end] if unit else word
             yield (
                 original if original == word or is_sealed(key) or comparison_form(original) == word else word
             )
+
+    def _matches(self, start: int) -> Iterator[tuple[int, Entry, Rewriting, list[str], bool]]:
+        """The table's rewritings from `start`, each with its end, its words and whether it is a pattern."""
+        for end in range(start + 1, min(start + MAX_SOURCE_UNITS, len(self._keys)) + 1):
+            source, slots, seen = self._keys[start:end], self._slots[start:end], []
+            if entry := self._model.table.get(" ".join(source)):
+                for rewriting in entry.rewritings:
+                    seen.append(rewriting.target.split(" ") if rewriting.target else source)
+                    yield end, entry, rewriting, seen[-1], False
+            if (
+                slots != source
+                and len(slots) <= MAX_PATTERN_UNITS
+                and (entry := self._model.table.get(" ".join(slots)))
+            ):
+                for rewriting in entry.rewritings:
+                    fillers = filter(is_content, source)
+                    target = [
+                        next(fillers) if is_content(key) else key for key in rewriting.target.split(" ")
+                    ]
+                    if target not in seen and keeps_compounds(self._keys, start, end, target):
+                        yield end, entry, rewriting, target, True
 
     def _rewritings(self) -> Iterator[Option]:
         keys = self._keys
         for start in range(len(keys)):
             copied = False
-            for end in range(start + 1, min(start + MAX_SOURCE_UNITS, len(keys)) + 1):
+            for end, entry, rewriting, target, pattern in self._matches(start):
                 source = keys[start:end]
-                if not (entry := self._model.table.get(" ".join(source))):
+                shares = [entry.log_share(rewriting, context) for context in contexts_of(keys, start, end)]
+                if target != source and not (
+                    min(shares) > _LEAST_IN_CONTEXT and fits(keys, start, end, target)
+                ):
                     continue
-                before, after = contexts_of(keys, start, end)
-                for rewriting in entry.rewritings:
-                    target = rewriting.target.split(" ")
-                    shares = entry.log_share(rewriting, before), entry.log_share(rewriting, after)
-                    if target != source and not (
-                        min(shares) > _LEAST_IN_CONTEXT and fits(keys, start, end, target)
-                    ):
-                        continue
-                    new, lost = Counter(target) - Counter(source), Counter(source) - Counter(target)
-                    copied |= target == source and end == start + 1
-                    features = OptionFeatures(
-                        forward=entry.log_share(rewriting),
-                        inverse=rewriting.inverse,
-                        after_previous=shares[0],
-                        before_next=shares[1],
-                        phrases=1,
-                        words=len(target),
-                        changes=target != source,
-                        rarity=(target != source) / rewriting.uses.total,
-                        new_content=sum(map(is_content, new)),
-                        lost_content=sum(map(is_content, lost)),
-                        lost_salience=sum([self._salience[start + source.index(key)] for key in lost]),
-                        new_function_words=len(new) - sum(map(is_content, new)),
-                        splits=new[FULL_STOP],
-                    )
-                    yield self._option(start, end, target, features)
+                new, lost = Counter(target) - Counter(source), Counter(source) - Counter(target)
+                copied |= target == source and end == start + 1
+                features = OptionFeatures(
+                    forward=entry.log_share(rewriting),
+                    inverse=rewriting.inverse,
+                    after_previous=shares[0],
+                    before_next=shares[1],
+                    phrases=1,
+                    words=len(target),
+                    changes=target != source,
+                    rarity=(target != source) / rewriting.uses.total,
+                    new_content=sum(map(is_content, new)),
+                    lost_content=sum(map(is_content, lost)),
+                    lost_salience=sum([self.salience[start + source.index(key)] for key in lost]),
+                    new_function_words=len(new) - sum(map(is_content, new)),
+                    splits=new[FULL_STOP],
+                    patterns=pattern,
+                )
+                yield self._option(start, end, target, features)
             if not copied:
-                entry = self._model.table.get(keys[start])
+                known = self._model.table.get(keys[start])
                 # A word that the rewriters never kept is costly to keep; one that they never met is not.
-                share = -math.log(entry.uses.total + 1) if entry else 0.0
+                share = -math.log(known.uses.total + 1) if known else 0.0
                 features = OptionFeatures(share, 0.0, share, share, phrases=1, words=1)
                 yield self._option(start, start + 1, keys[start : start + 1], features)
 
     def _cuts(self) -> Iterator[Option]:
-        for start, end, odds in cuts(self._sentence, self.units, self._model.shortening):
+        for start, end, odds in cuts(self.units, self._chunks, self.drop_odds):
             ending = end == len(self.units)
             features = OptionFeatures(
                 cuts=1,
                 cut_words=end - start,
                 cut_odds=odds,
-                cut_salience=sum(self._salience[start:end]),
-                cut_content=sum(map(bool, self._salience[start:end])),
+                cut_salience=sum(self.salience[start:end]),
+                cut_content=sum(map(bool, self.salience[start:end])),
                 cut_endings=ending,
             )
             yield Option(start, end, (), (), (), "", frozenset(), features)

@@ -16,7 +16,7 @@ from yasashii.parallel import progress
 
 Grams = NDArray[np.int32]
 
-_ROUNDS = 5
+_ROUNDS = 3
 _DERIVATIONS = 25  # for each sentence in each round
 _PASSES = 2
 _STEPS = (-1.5, -0.6, -0.25, -0.1, 0.1, 0.25, 0.6, 1.5)

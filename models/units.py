@@ -64,19 +64,23 @@ class Unit(NamedTuple):
     end: int
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def surface_of(key: str) -> str:
     return key.rpartition("|")[0]
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def tag_of(key: str) -> str:
     """A function word's own name, or a content word's part of speech and form."""
     return key.rpartition("|")[2]
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def is_sealed(key: str) -> bool:
     return tag_of(key) in SEALED
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def is_content(key: str) -> bool:
     return tag_of(key).startswith(CONTENT)
 
@@ -93,6 +97,16 @@ def spell(keys: Sequence[str]) -> Iterator[str]:
         if position and is_verb(keys[position - 1]) and not is_content(key):
             word = attach(words[position - 1], word)
         yield inflect(word, words[position + 1]) if is_verb(key) else word
+
+
+def surfaces_of(unit: Unit, spelling: str) -> tuple[str, ...]:
+    """The words that the metrics see in a unit."""
+    return _inner_words(unit.lemma) if is_sealed(unit.key) else (spelling,)
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _inner_words(text: str) -> tuple[str, ...]:
+    return tuple([token.word.surface for token in tokenize(text)])
 
 
 def keys_of(units: Iterable[Unit]) -> list[str]:

@@ -1,14 +1,16 @@
 import re
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from yasashii.models.examples import snow_examples
-from yasashii.models.shortening import cuts
+from yasashii.models.shortening import chunks_of, cuts
 from yasashii.models.translator import FEATURES, Source, text_of, train_translator
 from yasashii.models.tuning import TuningArticle, tune
 from yasashii.models.units import is_sealed, units_of
+from yasashii.models.wordings import Wordings
 
 NUMBER = re.compile(r"\d[\d.万億]*[人円年月日時台件]?")
 NAME = re.compile("[ァ-ヶ]{2,}(?:電機|精工)|[一-鿿]{2}[市町村島]")
@@ -21,6 +23,16 @@ def train(pairs):
 
 def translate(model, sentence):
     return model.translate([sentence])[0]
+
+
+def cuts_of(sentence):
+    units = units_of(sentence)
+    return cuts(units, chunks_of(sentence, units), [0.0] * len(units))
+
+
+def offered(model, sentence):
+    source = Source(model, sentence, {})
+    return {text_of(source.render(each.options)) for each in source.derivations()}
 
 
 def sealed(sentence):
@@ -81,8 +93,11 @@ def test_a_corpus_that_drops_a_negation_does_not_teach_it():
 def test_no_weights_can_alter_a_number_a_name_or_a_bracket(models, sample_pairs, data, weights):
     sentence = data.draw(st.sampled_from([each for pair in sample_pairs for each in pair.regular]))
     source = Source(models.translator, sentence, {})
-    for derivation in list(source.derivations(dict(zip(FEATURES, weights, strict=True))))[:5]:
-        output = text_of(source.render(derivation.options))
+    paths = [each.options for each in source.derivations(dict(zip(FEATURES, weights, strict=True)))][:5]
+    wordings = Wordings(source)
+    paths.append(wordings.combine(np.array(data.draw(st.permutations(range(len(wordings.variants)))))))
+    for path in paths:
+        output = text_of(source.render(path))
         assert set(NUMBER.findall(output)) <= set(NUMBER.findall(sentence))
         assert set(NAME.findall(output)) <= set(NAME.findall(sentence))
         assert output.count("「") == output.count("」")
@@ -97,7 +112,7 @@ def test_any_text_can_be_translated(models, text):
 def test_cuts_leave_a_whole_sentence():
     sentence = "警察によりますと、男性は非常に古い車（白）を売ることを決めました。"
     units = units_of(sentence)
-    found = {sentence[units[cut.start].start : units[cut.end - 1].end] for cut in cuts(sentence, units, {})}
+    found = {sentence[units[cut.start].start : units[cut.end - 1].end] for cut in cuts_of(sentence)}
     found = {
         text for text in found if not text.endswith("。")
     }  # these need the clause before to be rewritten
@@ -109,8 +124,7 @@ def test_a_cut_never_leaves_a_subject_with_another_sentences_predicate():
     sentence = "市長は「心配する必要はない。元気に働くことを期待している」と述べました。"
     units = units_of(sentence)
     left = [
-        sentence[: units[cut.start].start] + sentence[units[cut.end - 1].end :]
-        for cut in cuts(sentence, units, {})
+        sentence[: units[cut.start].start] + sentence[units[cut.end - 1].end :] for cut in cuts_of(sentence)
     ]
     assert left
     assert not [text for text in left if "必要は" in text and "必要はない" not in text]
@@ -119,12 +133,36 @@ def test_a_cut_never_leaves_a_subject_with_another_sentences_predicate():
 def test_one_news_pair_teaches_only_a_trade_for_a_usual_word():
     usual = [(f"{n}人が本を買います。",) * 2 for n in range(20)]
     once = [("車を購入します。", "車を買います。"), ("産地を見ます。", "地下鉄を見ます。")]
-    table = train_translator(list(snow_examples(usual + once)), [], []).table
-    targets = "".join(
-        each.target for source in table.entries for each in table.get(source).rewritings if "購入" in source
+    model = train_translator(list(snow_examples(usual + once)), [], [("", easy) for _, easy in usual + once])
+    assert "車を買います。" in offered(model, "車を購入します。")
+    assert offered(model, "産地を見ます。") == {"産地を見ます。"}
+
+
+def on_news(pairs):
+    return train_translator(list(snow_examples(pairs)), [], [([regular], easy) for regular, easy in pairs])
+
+
+def test_a_pattern_reaches_words_that_training_never_met():
+    model = on_news(
+        [
+            (f"店が{verb}、客が来る。", f"店が{verb}て、客が来る。")
+            for verb in ("増え", "でき", "見え", "消え")
+        ]
     )
-    assert "買う" in targets
-    assert not [source for source in table.entries if "産地" in source]
+    assert "店が壊れて、客が来る。" in offered(model, "店が壊れ、客が来る。")
+
+
+def test_a_pattern_never_parts_a_compound():
+    model = on_news([(f"{x}工場を見る。", f"{x}の工場を見る。") for x in ("野菜", "時計", "電池", "部品")])
+    assert offered(model, "太陽電機を見る。") == {"太陽電機を見る。"}
+
+
+def test_a_topic_is_cut_only_when_another_follows():
+    for sentence, cut in (
+        ("雨は弱くなり、風は強くなりました。", True),
+        ("雨は弱くなり、やみました。", False),
+    ):
+        assert any(each.start == 0 for each in cuts_of(sentence)) == cut
 
 
 def test_tuning_mends_bad_weights():
