@@ -8,19 +8,26 @@ import numpy as np
 from yasashii.align.arrays import F32, TINY, Floats, Ints
 from yasashii.align.pair_table import PairTable
 from yasashii.align.side import TermSide
-from yasashii.align.words import WordTable
+from yasashii.align.words import Kind, WordTable
 
 
 class Measure(enum.IntEnum):
     """Of two words."""
 
-    ANY = 0  # the best of the others, each on a common scale
+    ANY = 0  # 1 for the same word, else a blend of the last four
     EXACT = enum.auto()
     VECTOR = enum.auto()
     LETTERS = enum.auto()  # the share of the easy word's kanji that the regular word has
     BECOMES = enum.auto()  # the paraphrase table: √p(easy | regular)
     COMES_FROM = enum.auto()  # √p(regular | easy)
     LABELLED = enum.auto()  # how often the two are linked in labelled sentences
+
+
+# Chosen by cross-validation. Cosines are left out: they rate words of one topic as high as synonyms.
+_BLEND = np.array([0.25, 1.6, 0.6, 0.6], F32)
+_BEST_INEXACT = 0.9
+# All names are near each other, and so are all numbers.
+_HAS_SYNONYMS = np.array([kind not in (Kind.NAME, Kind.NUMBER) for kind in Kind])
 
 
 class Likeness(enum.IntEnum):
@@ -87,9 +94,10 @@ def _compare_terms(
 ) -> Floats:
     lexicon, ours, theirs = table.lexicon, regular.terms, easy.terms
     measures = np.zeros((len(Measure), len(ours), len(theirs)), F32)
-    best, exact, vector, letters, becomes, comes_from, labelled = measures
+    best, exact, vector, letters = measures[: Measure.BECOMES]
     exact[:] = ours["key"][:, None] == theirs["key"].copy()
-    table.vectors.take(ours["vector"], 0).dot(table.vectors.take(theirs["vector"], 0).T, vector)
+    their_vectors = table.vectors.take(theirs["vector"] * _HAS_SYNONYMS.take(theirs["kind"]), 0)
+    table.vectors.take(ours["vector"], 0).dot(their_vectors.T, vector)
 
     our_letters, their_letters = ours["letters"].T.copy(), theirs["letters"].T.copy()
     shared = np.bitwise_count(our_letters[:, :, None] & their_letters[:, None])
@@ -104,7 +112,6 @@ def _compare_terms(
         link_rates.write(rows, columns, measures[Measure.LABELLED :])
 
     np.maximum(measures[Measure.VECTOR :], exact, out=measures[Measure.VECTOR :])
-    np.maximum(vector * vector * vector, letters * 0.5, out=best)
-    np.maximum(best, np.minimum(np.maximum(becomes + comes_from, labelled) * 0.8, 0.9), out=best)
-    np.maximum(best, exact, out=best)
+    _BLEND.dot(measures[Measure.LETTERS :].reshape(len(_BLEND), -1), best.ravel())
+    np.maximum(np.minimum(best, _BEST_INEXACT), exact, out=best)
     return measures

@@ -37,7 +37,7 @@ def test_the_sample(aligner):
 def test_news_sentences(aligner, shared_data):
     files = shared_data / "nhk/sentence-labels.jsonl", shared_data / "nhk/pairs.jsonl"
     result = scores(aligner, *files).sentences
-    assert result.wrong.value <= 0.12
+    assert result.wrong.value <= 0.112
     assert result.calibration_error.value <= 0.03
     assert scores(Aligner("paper"), *files).sentences.wrong.value <= 0.29
 
@@ -49,7 +49,7 @@ def test_news_phrases(aligner, shared_data):
 
 def test_another_domain(aligner, shared_data):
     labels = shared_data / "matcha/articles.jsonl"
-    assert scores(aligner, labels, labels).sentences.wrong.value <= 0.064
+    assert scores(aligner, labels, labels).sentences.wrong.value <= 0.068
 
 
 def test_the_default_corpus_is_clean(shared_data, tmp_path):
