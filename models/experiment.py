@@ -28,6 +28,7 @@ from yasashii.models.baselines import BASELINES, oracle
 from yasashii.models.defaults import DEFAULT_LENGTH, EXPERIMENT, MAX_SENTENCES, check_length
 from yasashii.models.examples import news_examples
 from yasashii.models.metrics import Scorer, Segment, medians
+from yasashii.models.offer import ranked, shortlist
 from yasashii.models.results import (
     EXAMPLES,
     RESULTS,
@@ -180,12 +181,13 @@ def _rewrites(models: TrainedModels, test: Sequence[ExtractionRow], length: int)
 
 def _rewrite(models: TrainedModels, length: int, article: ExtractionRow) -> dict[str, str]:
     sentences = article.sentences
-    easy = models.translator.translate(sentences)
+    whole = models.offer(sentences, sum(map(len, sentences)))  # a budget that leaves nothing out
+    wordings = [Wording(row, whole.sources[row].translate()) for row in range(len(sentences))]
+    easy = [wording.text for wording in wordings]
     unrevised = models.summarizer.extract(sentences, length, list(map(len, easy)))
-    offer = models.offer(sentences, length, also=unrevised)
-    revised = models.revise(
-        offer, [Wording(row, offer.sources[row].translate()) for row in unrevised], length
-    )
+    rows = {*shortlist(sentences, ranked(whole.importance), length), *unrevised}
+    offer = whole._replace(sources={row: whole.sources[row] for row in rows})
+    revised = models.revise(offer, [wordings[row] for row in unrevised], length)
     return {
         "simplify": "".join(easy),
         "extract-simplify": _join(easy, models.summarizer.extract(sentences, length)),

@@ -15,7 +15,7 @@ from yasashii.models.precedents import Indices, Precedents, Recalled
 from yasashii.models.sari import ORDERS
 from yasashii.models.translator import OptionFeatures, Source
 from yasashii.models.units import CLOSING, OPENING, is_content, is_sealed, tag_of
-from yasashii.models.wordings import Wordings, Written
+from yasashii.models.wordings import Wordings, Written, common_ends
 
 KINDS = 2 * len(ORDERS)  # of n-gram: by order, added or kept from the source
 _LONGEST = len(ORDERS)
@@ -30,10 +30,14 @@ class Offer(NamedTuple):
     cohesion: Floats  # between them, as `best_summary` takes it
 
 
-def shortlist(sentences: Sequence[str], ranked: list[int], budget: int) -> list[int]:
-    """Translation is the slow step, so only the best of the `ranked` rows get it."""
-    used = np.cumsum([len(sentences[row]) for row in ranked])
-    return ranked[: np.searchsorted(used, _SHORTLIST * budget + _SHORTLIST_MARGIN) + 1]
+def ranked(importance: Floats) -> list[int]:
+    return sorted(range(len(importance)), key=lambda row: -importance[row])
+
+
+def shortlist(sentences: Sequence[str], rows: list[int], budget: int) -> list[int]:
+    """Translation is the slow step, so only the first of the ranked `rows` get it."""
+    used = np.cumsum([len(sentences[row]) for row in rows])
+    return rows[: np.searchsorted(used, _SHORTLIST * budget + _SHORTLIST_MARGIN) + 1]
 
 
 class _Word(NamedTuple):
@@ -119,21 +123,36 @@ class OfferedGrams:
         uses: dict[Gram, int] = {}
         numbers: dict[int, int] = {}
         written = [wordings.words(variant.path) for variant in wordings.variants]
+        best: list[str] = []
+        best_uses: list[list[int]] = [[] for _ in ORDERS]
         held = []
+
+        def number_of(word: Written) -> int:
+            if numbers.setdefault(id(word), len(self._words)) == len(self._words):
+                quoted = depths[word.position] > 0
+                self._words.append((tag_of(word.key), _describe(word, wordings.source, quoted)))
+            return numbers[id(word)]
+
+        def use_of(gram: Gram, words: list[Written], loss: float) -> int:
+            if gram not in uses:
+                uses[gram] = len(uses)
+                column = self.columns.setdefault(gram, len(self.columns))
+                self._uses.append((column, row, loss, _padded(list(map(number_of, words)))))
+            return uses[gram]
+
         for variant, words in zip(wordings.variants, written, strict=True):
-            for word in words:
-                if numbers.setdefault(id(word), len(self._words)) == len(self._words):
-                    quoted = depths[word.position] > 0
-                    self._words.append((tag_of(word.key), _describe(word, wordings.source, quoted)))
-            grams = grams_in([word.text for word in words])
-            starts = (start for order in ORDERS for start in range(len(words) - order + 1))
-            for gram, start in zip(grams, starts, strict=True):
-                if gram not in uses:
-                    uses[gram] = len(uses)
-                    inside = [numbers[id(word)] for word in words[start : start + len(gram)]]
-                    column = self.columns.setdefault(gram, len(self.columns))
-                    self._uses.append((column, row, variant.loss, _padded(inside)))
-            held.append(np.unique([uses[gram] for gram in grams]))
+            # A variant differs from the best in a few words, so only their n-grams need looking up.
+            texts = [word.text for word in words]
+            same, same_after = common_ends(best, texts)
+            found = []
+            for order, known in zip(ORDERS, best_uses, strict=True):
+                starts = range(max(same - order + 1, 0), len(texts) - max(same_after, order - 1))
+                spans = [slice(start, start + order) for start in starts]
+                fresh = [use_of(tuple(texts[span]), words[span], variant.loss) for span in spans]
+                found.append(known[: starts.start] + fresh + known[len(best) - same_after :])
+            if not held:
+                best, best_uses = texts, found
+            held.append(np.flatnonzero(np.bincount(list(itertools.chain(*found)))))
         odds = np.exp([-variant.loss for variant in wordings.variants])
         beliefs = np.bincount(np.concatenate(held), np.repeat(odds / odds.sum(), list(map(len, held))))
         self._beliefs += beliefs.tolist()

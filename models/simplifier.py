@@ -12,7 +12,7 @@ from yasashii.inputs.streams import open_bytes, source_name, text_lines
 from yasashii.limits import MAX_SIDE_CHARACTERS, excess
 from yasashii.models.content import Floats
 from yasashii.models.defaults import DEFAULT_LENGTH, MAX_SENTENCES, check_length
-from yasashii.models.offer import Offer, shortlist
+from yasashii.models.offer import Offer, ranked, shortlist
 from yasashii.models.revision import Wording
 from yasashii.models.summarizer import least_length
 from yasashii.models.summary_features import ArticleFeatures
@@ -111,7 +111,7 @@ class _Draft:
         self._salience = models.translator.salience.of_article(sentences)
         self._sources: dict[int, Source] = {}
         self._wordings: dict[tuple[int, str], tuple[Wording, float]] = {}  # each with its cost
-        self._ranked = sorted(range(len(sentences)), key=lambda row: -self._importance[row])
+        self._ranked = ranked(self._importance)
         clean = [row for row in self._ranked if not _held(sentences[row], avoid)]
         for word in include:
             # A sentence that also holds a word to avoid may still lose that word in translation.

@@ -1,6 +1,7 @@
 """The trained models, and the file that holds them."""
 
-from collections.abc import Iterable, Sequence
+import mmap
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -8,7 +9,7 @@ import msgspec
 from yasashii.errors import InputError
 from yasashii.files import StrPath, atomic_write
 from yasashii.models.defaults import EXPERIMENT
-from yasashii.models.offer import Offer, shortlist
+from yasashii.models.offer import Offer, ranked, shortlist
 from yasashii.models.precedents import Precedents
 from yasashii.models.revision import Allowed, Reviser, Wording
 from yasashii.models.summarizer import Summarizer
@@ -25,10 +26,10 @@ class TrainedModels(msgspec.Struct, tag_field="format", tag=2):
     precedents: Precedents
     reviser: Reviser | None  # a tiny corpus has no articles to spare for one
 
-    def offer(self, sentences: Sequence[str], budget: int, also: Iterable[int] = ()) -> Offer:
-        """The most important sentences, and the rows in `also`, ready to be worded."""
+    def offer(self, sentences: Sequence[str], budget: int) -> Offer:
+        """The most important sentences, ready to be worded."""
         importance, cohesion = self.summarizer.scores(ArticleFeatures(sentences))
-        rows = {*shortlist(sentences, (-importance).argsort(kind="stable").tolist(), budget), *also}
+        rows = shortlist(sentences, ranked(importance), budget)
         salience = self.translator.salience.of_article(sentences)
         sources = {row: Source(self.translator, sentences[row], salience) for row in rows}
         return Offer(sentences, sources, importance, cohesion)
@@ -54,8 +55,10 @@ def load_models(source: StrPath) -> TrainedModels:
     if not path.is_file():
         raise InputError(source, "no trained models here; `yasashii experiment DIR` trains them on a corpus")
     try:
-        return msgspec.msgpack.decode(path.read_bytes(), type=TrainedModels)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        # Mapping the file spares a second copy of it. An empty one cannot be mapped: ValueError.
+        with path.open("rb") as stream, mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as data:
+            return msgspec.msgpack.decode(data, type=TrainedModels)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
         if "`$.format`" in str(error):
             raise InputError(path, "a newer or older yasashii wrote these models; train them again") from None
         raise InputError(

@@ -106,11 +106,6 @@ class Translator(msgspec.Struct, gc=False):
     salience: Salience
     weights: dict[str, float]
 
-    def translate(self, sentences: Sequence[str]) -> list[str]:
-        """The sentences of one article."""
-        salience = self.salience.of_article(sentences)
-        return [text_of(Source(self, sentence, salience).translate()) for sentence in sentences]
-
 
 def text_of(phrases: Iterable[Phrase]) -> str:
     return "".join([phrase.text for phrase in phrases])

@@ -85,6 +85,7 @@ def is_content(key: str) -> bool:
     return tag_of(key).startswith(CONTENT)
 
 
+@functools.lru_cache(maxsize=1 << 16)
 def is_verb(key: str) -> bool:
     return key.endswith(_INFLECTING)
 

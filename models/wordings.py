@@ -42,7 +42,7 @@ class Wordings:
         paths = [[step for option in each.options for step in self._split(option)] for each in found]
         self.variants = []
         for derivation, path in zip(found, paths, strict=True):
-            same, same_after = _common_ends([step[:3] for step in paths[0]], [step[:3] for step in path])
+            same, same_after = common_ends([step[:3] for step in paths[0]], [step[:3] for step in path])
             edited = range(same, len(paths[0]) - same_after)
             self.variants.append(Variant(path, found[0].score - derivation.score, edited))
 
@@ -76,7 +76,7 @@ class Wordings:
         if id(option) not in self._steps:
             start, end, target = option[:3]
             source = [unit.key for unit in self.source.units[start:end]]
-            same, same_after = _common_ends(source, target, spare=1)
+            same, same_after = common_ends(source, target, spare=1)
             edges = [(start + offset, offset) for offset in range(same + 1)]
             edges += [(end - offset, len(target) - offset) for offset in range(same_after, -1, -1)]
             self._steps[id(option)] = [
@@ -92,7 +92,7 @@ class Wordings:
                 yield Written(text, key, step.start if origin is None else origin, origin is not None, step)
 
 
-def _common_ends(one: Sequence[object], other: Sequence[object], spare: int = 0) -> tuple[int, int]:
+def common_ends(one: Sequence[object], other: Sequence[object], spare: int = 0) -> tuple[int, int]:
     """How many items two lists share at the start, and then at the end, leaving `spare` in both."""
     most = max(min(len(one), len(other)) - spare, 0)
     same = next((number for number in range(most) if one[number] != other[number]), most)

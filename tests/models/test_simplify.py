@@ -92,11 +92,12 @@ def test_the_command_reads_a_windows_file(trained_folder, simplifier, article, t
     [
         (msgspec.msgpack.encode({"format": 3}), "newer"),
         (b"\x80\x04junk", "damaged"),
+        (b"", "damaged"),
         (None, "no trained models"),
     ],
 )
 def test_other_model_files_are_refused(tmp_path, content, message):
-    if content:
+    if content is not None:
         (tmp_path / "model.msgpack").write_bytes(content)
     with pytest.raises(YasashiiError, match=message):
         Simplifier(tmp_path)

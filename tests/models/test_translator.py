@@ -22,7 +22,7 @@ def train(pairs):
 
 
 def translate(model, sentence):
-    return model.translate([sentence])[0]
+    return text_of(Source(model, sentence, model.salience.of_article([sentence])).translate())
 
 
 def cuts_of(sentence):

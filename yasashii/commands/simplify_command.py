@@ -1,4 +1,5 @@
 import argparse
+import gc
 import re
 import sys
 from pathlib import Path
@@ -49,12 +50,16 @@ def run(arguments: argparse.Namespace) -> None:
     if model is None:
         model = next((each for each in _USUAL_FOLDERS if Path(each, EXPERIMENT).is_dir()), _USUAL_FOLDERS[0])
         print(f"Using the models in {model}", file=sys.stderr)
-    result = Simplifier(model).simplify(
-        read_article(arguments.article, arguments.encoding),
-        length=arguments.length,
-        include=arguments.include,
-        avoid=arguments.avoid,
-    )
+    gc.disable()  # one article makes little garbage, and searching the models for it is slow
+    try:
+        result = Simplifier(model).simplify(
+            read_article(arguments.article, arguments.encoding),
+            length=arguments.length,
+            include=arguments.include,
+            avoid=arguments.avoid,
+        )
+    finally:
+        gc.enable()
     print(json_line(result).decode().rstrip() if arguments.json else result.output)
     if arguments.trace:
         print()
