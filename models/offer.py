@@ -125,7 +125,7 @@ class OfferedGrams:
         written = [wordings.words(variant.path) for variant in wordings.variants]
         best: list[str] = []
         best_uses: list[list[int]] = [[] for _ in ORDERS]
-        held = []
+        held: list[Indices] = []
 
         def number_of(word: Written) -> int:
             if numbers.setdefault(id(word), len(self._words)) == len(self._words):
