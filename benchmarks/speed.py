@@ -1,6 +1,6 @@
 """Time whole processes, side by side with the plain recipe and with MeCab alone.
 
-python benchmarks/speed.py [--quick] [--shared ../shared]
+python benchmarks/speed.py [--quick] [--no-training] [--shared ../shared]
 """
 
 import argparse
@@ -87,7 +87,7 @@ def time_size(pairs: Path, added: Path, recipe: list[object], vectors: Path, rep
     return costs
 
 
-def time_the_rest(data: Path, scratch: Path) -> dict[str, Cost]:
+def time_the_rest(data: Path, scratch: Path, training: bool) -> dict[str, Cost]:
     """Commands that have one real input only."""
     folder, article, pages = scratch / "shared", scratch / "article.txt", data / "nhk/pages.tar.xz"
     article.write_text("".join(next(read_pairs(scratch / "added.jsonl")).regular), encoding="utf-8")
@@ -97,20 +97,21 @@ def time_the_rest(data: Path, scratch: Path) -> dict[str, Cost]:
         "import, saved pages": ["import", pages, "--store", scratch / "store.sqlite"],
         "status": ["status", "--store", scratch / "store.sqlite"],
         "evaluate": ["evaluate", data / "nhk/sentence-labels.jsonl", folder],
+    }
+    trained = {
         "train": ["train", data / "nhk/pairs.jsonl", "-o", scratch / "model.npz"],
         "experiment": ["experiment", folder],
         "simplify": ["simplify", article, "--model", folder],
         "score": ["score", folder / "experiment/outputs/lead.jsonl", "--corpus", folder],
     }
+    commands |= trained if training else {}
     return {name: measure(YASASHII, *arguments) for name, arguments in commands.items()}
 
 
-def report(sizes: dict[str, dict[str, Cost]], rest: dict[str, Cost]) -> None:
+def report(sizes: dict[str, dict[str, Cost]]) -> None:
     print("| Command |", " | ".join(sizes), "|")
     for name in sizes["one"]:
         print(f"| {name} |", " | ".join(str(costs[name]) for costs in sizes.values()), "|")
-    for name, cost in rest.items():
-        print(f"| {name} | {cost} |")
     print()
     for (size, costs), name in itertools.product(sizes.items(), ("align", "align --method paper")):
         plain, mecab, ours = (costs[key].seconds for key in ("plain recipe", "MeCab alone, one core", name))
@@ -128,6 +129,7 @@ def main() -> None:
     parser.add_argument(
         "--quick", action="store_true", help="skip the tenfold input, pages, train and experiment"
     )
+    parser.add_argument("--no-training", action="store_true", help="skip train, experiment and what needs it")
     arguments = parser.parse_args()
     source = arguments.shared / "data/nhk/pairs.jsonl"
     if not source.is_file():
@@ -149,7 +151,10 @@ def main() -> None:
             size: time_size(scratch / f"{size}.jsonl", scratch / "added.jsonl", recipe, vectors, repeats)
             for size, repeats in plan.items()
         }
-        report(sizes, {} if arguments.quick else time_the_rest(arguments.shared / "data", scratch))
+        report(sizes)
+        if not arguments.quick:
+            for command, cost in time_the_rest(source.parents[1], scratch, not arguments.no_training).items():
+                print(f"| {command} | {cost} |")
 
 
 def write_inputs(source: Path, scratch: Path) -> None:
