@@ -20,7 +20,7 @@ MODEL = "model.msgpack"
 SNOW_MODEL = "model-snow.msgpack"
 
 
-class TrainedModels(msgspec.Struct, tag_field="format", tag=2):
+class TrainedModels(msgspec.Struct, tag_field="format", tag=1):
     summarizer: Summarizer
     translator: Translator
     precedents: Precedents

@@ -90,7 +90,7 @@ def test_the_command_reads_a_windows_file(trained_folder, simplifier, article, t
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (msgspec.msgpack.encode({"format": 3}), "newer"),
+        (msgspec.msgpack.encode({"format": 2}), "newer"),
         (b"\x80\x04junk", "damaged"),
         (b"", "damaged"),
         (None, "no trained models"),
