@@ -75,10 +75,11 @@ class Aligner:
         for pair, (regular, easy, result) in zip(pairs, jobs, strict=True):
             result.groups = connected_groups(pair, result.links, result.phrases)
             result.flags = ["unrelated"] if is_unrelated(regular, easy, result.links) else []
-        for regular, easy, result in jobs if self.method != "paper" else ():
-            result.number_conflicts, unfounded = number_conflicts(regular, easy, result.links)
-            if not result.flags and is_rewritten(result.links, unfounded):
-                result.flags = ["rewritten"]
+        if self.method != "paper":
+            for regular, easy, result in jobs:
+                result.number_conflicts, unfounded = number_conflicts(regular, easy, result.links)
+                if not result.flags and is_rewritten(result.links, unfounded):
+                    result.flags = ["rewritten"]
         return [job.result for job in jobs]
 
     def _decide(

@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from yasashii.align.training import train
+    from yasashii.files import message_stream, output_name
 
     summary = train(
         arguments.pairs, arguments.output, labels=arguments.labels, options=input_options(arguments)
@@ -30,4 +31,8 @@ def run(arguments: argparse.Namespace) -> None:
         scorers = f"adapted the shipped scorers to {labels}"
     else:
         scorers = "kept the shipped scorers, as no labels fit these pairs"
-    print(f"Learned {summary.words:,} words from {summary.pairs:,} pairs and {scorers} -> {arguments.output}")
+    print(
+        f"Learned {summary.words:,} words from {summary.pairs:,} pairs and {scorers} "
+        f"-> {output_name(arguments.output)}",
+        file=message_stream(arguments.output),
+    )
